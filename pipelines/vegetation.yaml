@@ -1,0 +1,3 @@
+# A small vegetation study. Settings not named here keep their defaults (see docs/settings.md).
+source: simulated  # used only without --data
+architectures: [bilstm_gru, gru, lstm]

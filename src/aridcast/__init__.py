@@ -1,0 +1,27 @@
+"""Vegetation forecasts and climate projections for dry regions, tracked in MLflow."""
+
+import importlib
+import os
+from typing import TYPE_CHECKING, Any
+
+from aridcast.errors import AridcastError, InputError, NoModelError
+
+if TYPE_CHECKING:
+    from aridcast.steps.project import project
+    from aridcast.steps.run import run
+    from aridcast.steps.select import select
+    from aridcast.steps.train import train
+
+__all__ = ["AridcastError", "InputError", "NoModelError", "project", "run", "select", "train"]
+__version__ = "0.1.0"
+
+# MLflow reads these when it is imported.
+os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+os.environ.setdefault("MLFLOW_MODEL_CATALOG_URI", "")
+
+
+def __getattr__(name: str) -> Any:
+    """Steps load on first use, so that importing the package imports no heavy library."""
+    if name in __all__:
+        return getattr(importlib.import_module(f"aridcast.steps.{name}"), name)
+    raise AttributeError(f"module 'aridcast' has no attribute {name!r}")

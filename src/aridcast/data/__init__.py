@@ -1,0 +1,1 @@
+"""Files → Panel (region × month × variable), quality control and the simulated sample."""

@@ -1,0 +1,92 @@
+"""The monthly record that every step works from."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One region's unbroken run of months. Column 0 is the target; gaps are NaN."""
+
+    start: int
+    values: np.ndarray
+
+    @property
+    def end(self) -> int:
+        """The month after the last one."""
+        return self.start + len(self.values)
+
+    @property
+    def months(self) -> np.ndarray:
+        return np.arange(self.start, self.end)
+
+    def observed(self, within: range) -> np.ndarray:
+        """The months of a period in which the target was measured."""
+        months = self.months[~np.isnan(self.values[:, 0])]
+        return months[(months >= within.start) & (months < within.stop)]
+
+    def target(self, months: np.ndarray) -> np.ndarray:
+        return self.values[months - self.start, 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Regions' series over the same variables: the target, then any drivers."""
+
+    variables: tuple[str, ...]
+    series: dict[str, Series]
+    simulated: bool = False
+
+    @property
+    def target(self) -> str:
+        return self.variables[0]
+
+    @property
+    def drivers(self) -> tuple[str, ...]:
+        return self.variables[1:]
+
+    @property
+    def origin(self) -> str:
+        return "simulated" if self.simulated else "observed"
+
+    @property
+    def label(self) -> str:
+        return f"{self.origin} {self.target.upper()}"
+
+    @property
+    def span(self) -> range:
+        members = self.series.values()
+        return range(min(s.start for s in members), max(s.end for s in members))
+
+    def digest(self) -> str:
+        """A hash of the content, whatever file or spelling it came from."""
+        digest = hashlib.sha256(self._header().encode())
+        for series in self.series.values():
+            # NaN and zero each have several bit patterns.
+            digest.update((np.nan_to_num(series.values, nan=np.inf) + 0.0).tobytes())
+        return digest.hexdigest()
+
+    def save(self, path: Path) -> None:
+        values = np.concatenate([series.values for series in self.series.values()])
+        np.savez(path, header=self._header(), values=values)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as stored:
+            header, values = json.loads(str(stored["header"])), stored["values"]
+        series, offset = {}, 0
+        for region, start, length in header["regions"]:
+            series[region] = Series(start, values[offset : offset + length])
+            offset += length
+        return cls(tuple(header["variables"]), series, header["simulated"])
+
+    def _header(self) -> str:
+        regions = [(name, s.start, len(s.values)) for name, s in self.series.items()]
+        return json.dumps(
+            {"variables": self.variables, "regions": regions, "simulated": self.simulated}
+        )

@@ -1,0 +1,53 @@
+"""Pure functions, run in fresh worker processes."""
+
+import signal
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+
+import loky
+
+from aridcast.errors import AridcastError
+
+# Each worker holds its own TensorFlow, close to 1 GB.
+MOST_DEFAULT_JOBS = 8
+# Lets workers end by themselves if the parent is killed outright.
+IDLE_SECONDS = 30
+
+# One thread a worker: these networks are too small to share an operation between cores, and a
+# fixed order of sums makes results independent of the number of workers.
+WORKER_ENVIRONMENT = {
+    "TF_NUM_INTRAOP_THREADS": "1",
+    "TF_NUM_INTEROP_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "TF_CPP_MIN_LOG_LEVEL": "3",
+}
+
+
+def worker_count(jobs: int | None) -> int:
+    return jobs or min(int(loky.cpu_count()), MOST_DEFAULT_JOBS)
+
+
+@contextmanager
+def workers(count: int, environment: Mapping[str, str]) -> Iterator[Executor]:
+    """Even one worker is a process of its own, so the caller's TensorFlow is never configured."""
+    pool = loky.ProcessPoolExecutor(
+        count,
+        timeout=IDLE_SECONDS,
+        initializer=_leave_interrupts_to_parent,
+        env={**WORKER_ENVIRONMENT, **environment},
+    )
+    try:
+        yield pool
+    except BrokenProcessPool as error:
+        raise AridcastError(
+            "A worker process died. If memory ran out, use fewer with --set jobs=1."
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,0 +1,166 @@
+"""Typed settings of a study and of a selection policy. Unknown keys are refused."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+BASELINE = "baseline"
+OBSERVED = "observed"
+
+# The EVI paper's figures for the Middle East and North Africa.
+PAPER_SCENARIOS = (
+    {"name": "SSP2-4.5", "warming": 1.5, "rain_percent": -8},
+    {"name": "SSP5-8.5", "warming": 2.8, "rain_percent": -15},
+)
+
+
+def _distinct_names(value: Any) -> Any:
+    names = value if isinstance(value, list | tuple) else [value]
+    return list(dict.fromkeys(str(name) for name in names))
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_distinct_names)]
+SomeNames = Annotated[Names, Field(min_length=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Download(Section):
+    url: str
+    sha256: str
+
+
+class Columns(Section):
+    """Headers in the user's files, where they are not among the usual ones."""
+
+    target: SomeNames | None = None
+    region: SomeNames | None = None
+    date: SomeNames | None = None
+    precipitation: SomeNames | None = None
+    temperature: SomeNames | None = None
+    valid_pixels: SomeNames | None = None
+
+
+class Quality(Section):
+    min_valid_pixels: PositiveInt | None = None
+    clip: tuple[float, float] | None = None
+    driver_gaps: Literal["climatology", "interpolate"] = "climatology"
+
+    @field_validator("clip")
+    @classmethod
+    def _ordered(cls, clip: tuple[float, float] | None) -> tuple[float, float] | None:
+        if clip and clip[0] >= clip[1]:
+            raise ValueError("the lower bound must come first")
+        return clip
+
+
+class Split(Section):
+    train_end: int | None = None
+    test_start: int | None = None
+
+
+class Network(Section):
+    window: PositiveInt = 24
+    dropout: Annotated[float, Field(ge=0, lt=1)] | None = None
+    pooled: bool = False
+    optimizer: Literal["adam", "rmsprop", "sgd", "adadelta", "adagrad", "adamax", "nadam"] = "adam"
+    learning_rate: PositiveFloat = 0.001
+    batch_size: PositiveInt = 16
+
+
+class Stopping(Section):
+    epochs: PositiveInt = 150
+    patience: PositiveInt = 20
+
+
+class CrossValidation(Stopping):
+    epochs: PositiveInt = 50
+    patience: PositiveInt = 8
+    folds: int = Field(default=3, ge=2)
+    lead_in: int = Field(default=24, ge=12)
+
+
+class Plateau(Section):
+    factor: float = Field(default=0.5, gt=0, lt=1)
+    patience: PositiveInt = 10
+    min_rate: float = Field(default=1e-6, ge=0)
+
+
+class Scenario(Section):
+    """Changes that grow linearly from the end of the record to December of ``by``."""
+
+    name: str = Field(min_length=1, max_length=100)
+    warming: float = Field(default=0, ge=-10, le=10)
+    rain_percent: float = Field(default=0, ge=-100, le=200)
+    by: int = 2050
+
+
+class Projection(Section):
+    end: int = Field(default=2050, le=2100)
+    chains: int = Field(default=100, ge=2, le=20_000)
+    weather: Literal["resampled", "average"] = "resampled"
+    drought_year: int | None = None
+
+
+class Study(Section):
+    source: Download | Literal["simulated"] | None = None
+    encoding: str = "utf-8"
+    columns: Columns = Columns()
+    regions: SomeNames | None = None
+    drivers: Names = ("precipitation", "temperature")
+    quality: Quality = Quality()
+    split: Split = Split()
+    architectures: SomeNames
+    network: Network = Network()
+    training: Stopping = Stopping()
+    cv: CrossValidation = CrossValidation()
+    plateau: Plateau = Plateau()
+    policy: str = "vegetation-paper"
+    intervals: Literal["ninety_percent", "two_sigma"] = "ninety_percent"
+    scenarios: tuple[Scenario, ...] = ()
+    projection: Projection = Projection()
+    device: Literal["auto", "cpu", "gpu"] = "auto"
+    seed: int = Field(default=42, ge=0, lt=2**32)
+    jobs: PositiveInt | None = None
+
+    @field_validator("scenarios", mode="before")
+    @classmethod
+    def _expand_scenarios(cls, value: Any) -> Any:
+        if value == "paper":
+            return PAPER_SCENARIOS
+        if isinstance(value, str):
+            raise ValueError("give 'paper' or a list such as [{name: drier, rain_percent: -10}]")
+        return value or ()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        names = [BASELINE, OBSERVED, *(scenario.name for scenario in self.scenarios)]
+        if len(set(names)) < len(names):
+            raise ValueError(f"scenarios need distinct names other than {BASELINE} and {OBSERVED}")
+        if self.network.window > self.cv.lead_in:
+            raise ValueError(
+                f"network.window ({self.network.window}) may not exceed cv.lead_in "
+                f"({self.cv.lead_in}), the months before the first one that folds use"
+            )
+        return self
+
+
+class Stability(Section):
+    mean_r2_above: float
+    worst_region_r2_above: float
+
+
+class Policy(Section):
+    stable: Stability
+    rank_by: Literal["cv_r2", "cv_skill"]
