@@ -1,0 +1,35 @@
+"""Metrics of observed and predicted values, in the target's units."""
+
+import numpy as np
+from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
+
+# The EVI paper's figure for the practical precision of a Sentinel-2 retrieval.
+TOLERANCE = 0.05
+
+
+def r2(observed: np.ndarray, predicted: np.ndarray) -> float:
+    """1 − Σ(o − p)² / Σ(o − ō)², which is also the Nash–Sutcliffe efficiency.
+
+    NaN where the observations do not vary.
+    """
+    return float(r2_score(observed, predicted)) if np.ptp(observed) > 0 else np.nan
+
+
+def tolerance_accuracy(observed: np.ndarray, predicted: np.ndarray) -> float:
+    """The share of months with |o − p| ≤ TOLERANCE."""
+    return float(np.mean(np.abs(observed - predicted) <= TOLERANCE))
+
+
+def score(observed: np.ndarray, predicted: np.ndarray, climatology: np.ndarray) -> dict[str, float]:
+    """Every metric. Skill is 1 − RMSE / climatology's RMSE: above zero beats climatology."""
+    rmse = float(root_mean_squared_error(observed, predicted))
+    reference = float(root_mean_squared_error(observed, climatology))
+    explained = r2(observed, predicted)
+    return {
+        "rmse": rmse,
+        "mae": float(mean_absolute_error(observed, predicted)),
+        "r2": explained,
+        "nse": explained,
+        "accuracy": tolerance_accuracy(observed, predicted),
+        "skill": 1 - rmse / reference if reference > 0 else np.nan,
+    }

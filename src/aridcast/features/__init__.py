@@ -1,0 +1,1 @@
+"""Transforms, windows, folds and future weather."""

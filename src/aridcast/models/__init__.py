@@ -1,0 +1,1 @@
+"""Architectures, baselines, fitted models and their rollout."""

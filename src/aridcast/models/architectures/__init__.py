@@ -1,0 +1,12 @@
+"""One module for each architecture, named as users name it.
+
+A module holds ``DROPOUT``, its default rate, and ``encode(window, drop)``, which turns a
+(batch, month, feature) tensor into (batch, unit) and calls ``drop`` wherever dropout belongs.
+Listing them does not import Keras.
+"""
+
+import pkgutil
+
+ARCHITECTURES = tuple(
+    module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")
+)

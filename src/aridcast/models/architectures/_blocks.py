@@ -1,0 +1,23 @@
+"""Layer groups that several architectures share."""
+
+from collections.abc import Callable
+
+from keras import KerasTensor, layers
+
+Drop = Callable[[KerasTensor], KerasTensor]
+
+MODEL_WIDTH = 64
+
+
+def bilstm(sequence: KerasTensor, units: int, *, return_sequences: bool = False) -> KerasTensor:
+    return layers.Bidirectional(layers.LSTM(units, return_sequences=return_sequences))(sequence)
+
+
+def local_features(window: KerasTensor) -> KerasTensor:
+    """The convolutional front of the CNN hybrids."""
+    features = layers.Conv1D(64, 3, padding="same", activation="relu")(window)
+    return layers.BatchNormalization()(features)
+
+
+def self_attention(sequence: KerasTensor) -> KerasTensor:
+    return layers.MultiHeadAttention(num_heads=4, key_dim=16)(sequence, sequence)

@@ -1,0 +1,15 @@
+"""A convolution and a bidirectional LSTM, pooled by additive attention over the months."""
+
+from keras import KerasTensor, layers
+
+from aridcast.models.architectures._blocks import Drop, bilstm, local_features
+
+DROPOUT = 0.3
+
+
+def encode(window: KerasTensor, drop: Drop) -> KerasTensor:
+    states = bilstm(local_features(window), 64, return_sequences=True)
+    energy = layers.Dense(states.shape[-1], activation="tanh")(states)
+    attention = layers.Softmax(axis=1)(layers.Dense(1, use_bias=False)(energy))
+    context = layers.Flatten()(layers.Dot(axes=1)([attention, states]))
+    return drop(context)

@@ -1,0 +1,1 @@
+"""Scenarios, ensembles and the analyses of their paths."""

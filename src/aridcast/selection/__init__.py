@@ -1,0 +1,1 @@
+"""Policies applied to scores: pure functions."""

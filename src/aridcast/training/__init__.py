@@ -1,0 +1,1 @@
+"""The compiled trainer, and the fits that make up a study."""
