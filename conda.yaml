@@ -1,0 +1,20 @@
+name: aridcast
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - pip
+  # The dependencies of pyproject.toml; a test keeps the two alike.
+  - pip:
+      - filelock>=3.16
+      - keras>=3.16,<4
+      - loky>=3.7
+      - mlflow>=3.19,<4
+      - numpy>=2
+      - pandas>=3
+      - pooch>=1.9
+      - pydantic>=2.12
+      - pyyaml>=6
+      - scikit-learn>=1.8
+      - sqlalchemy>=2
+      - tensorflow>=2.22,<3
+      - typer>=0.35

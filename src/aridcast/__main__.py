@@ -1,0 +1,3 @@
+from aridcast.cli import app
+
+app(prog_name="aridcast")

@@ -1,0 +1,103 @@
+"""The command line. Each command is one call of the function of the same name."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import aridcast
+
+app = typer.Typer(
+    help=aridcast.__doc__,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+Study = Annotated[str, typer.Argument(help="vegetation, vegetation-paper, or a YAML study file.")]
+Name = Annotated[str, typer.Argument(help="The MLflow experiment and registered model.")]
+NewName = Annotated[
+    str | None,
+    typer.Option(
+        "--name", help="The MLflow experiment and registered model.", show_default="STUDY-FILE"
+    ),
+]
+Data = Annotated[
+    list[str] | None,
+    typer.Option("--data", metavar="[VARIABLE=]FILE", help="A monthly CSV table. Repeatable."),
+]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting; VALUE is YAML. Repeatable."),
+]
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for result tables.")]
+Evaluation = Annotated[
+    str | None, typer.Option(metavar="ID", help="An evaluation other than the newest complete one.")
+]
+
+OUT = Path("out")
+QUIET_MLFLOW = {
+    "MLFLOW_LOGGING_LEVEL": "WARNING",
+    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
+    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
+}
+
+
+@app.command()
+def run(
+    study: Study, data: Data = None, set: Set = None, name: NewName = None, out: Out = OUT
+) -> None:
+    """Train, select and project."""
+    with _terminal(out):
+        aridcast.run(study, data, set=set, name=name, out=out)
+
+
+@app.command()
+def train(
+    study: Study, data: Data = None, set: Set = None, name: NewName = None, out: Out = OUT
+) -> None:
+    """Fit and cross-validate every model of a study."""
+    with _terminal(out):
+        trained = aridcast.train(study, data, set=set, name=name, out=out)
+    typer.echo(f'Next: aridcast select "{trained.name}"')
+
+
+@app.command()
+def select(
+    name: Name, data: Data = None, set: Set = None, evaluation: Evaluation = None, out: Out = OUT
+) -> None:
+    """Register the best CV-stable model, and make it the champion."""
+    with _terminal(out):
+        aridcast.select(name, data, set=set, evaluation=evaluation, out=out)
+    typer.echo(f'Next: aridcast project "{name}"')
+
+
+@app.command()
+def project(name: Name, data: Data = None, set: Set = None, out: Out = OUT) -> None:
+    """Project the champion under climate scenarios."""
+    with _terminal(out):
+        aridcast.project(name, data, set=set, out=out)
+
+
+@contextmanager
+def _terminal(out: Path) -> Iterator[None]:
+    """Progress on standard output; a user's error as one message and its exit status."""
+    os.environ.update(QUIET_MLFLOW | os.environ)
+    # A scheduler's stop request should close runs and workers as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    logger = logging.getLogger("aridcast")
+    logger.setLevel(logging.INFO)
+    logger.handlers = [logging.StreamHandler(sys.stdout)]
+    logger.propagate = False
+    try:
+        yield
+    except aridcast.AridcastError as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise typer.Exit(error.exit_status) from None
+    typer.echo(f"\nThe tables are in {out}. `mlflow ui` shows the runs.")

@@ -1,0 +1,1 @@
+"""What users read: tables as files, and summaries in words."""

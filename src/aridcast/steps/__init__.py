@@ -1,0 +1,1 @@
+"""The commands, as functions. They wire the other packages together and talk through MLflow."""

@@ -1,0 +1,1 @@
+"""The only importer of MLflow: runs, queries, the registry and the pyfunc flavour."""

@@ -1,0 +1,54 @@
+"""A SavedModel as an MLflow pyfunc: recent months in, the next month out."""
+
+import tempfile
+from pathlib import Path
+
+import mlflow
+import numpy as np
+import pandas as pd
+
+from aridcast.data.months import as_dates
+from aridcast.data.sources import load_recent
+from aridcast.models.saved_model import SavedModel
+from aridcast.report.tables import labelled
+from aridcast.settings import Study
+from aridcast.tracking.provenance import library_versions
+
+# Where MLflow puts the folder that it is given as ``data_path``.
+DATA_FOLDER = Path("data", "aridcast")
+
+
+def save(model: SavedModel, folder: Path) -> None:
+    # aridcast itself is left out: an index has no such package, or a stranger's.
+    requirements = [f"{name}=={version}" for name, version in library_versions().items()]
+    with tempfile.TemporaryDirectory() as scratch:
+        data = Path(scratch, DATA_FOLDER.name)
+        model.save(data)
+        mlflow.pyfunc.save_model(
+            str(folder), loader_module=__name__, data_path=str(data), pip_requirements=requirements
+        )
+
+
+class NextMonth:
+    def __init__(self, model: SavedModel) -> None:
+        self._model = model
+
+    def predict(self, model_input: pd.DataFrame) -> pd.DataFrame:
+        """Takes a table like the training data; gives each region's next month."""
+        from aridcast.models.prediction import predict_next
+
+        model = self._model
+        recent = load_recent(model_input, Study(**model.study), model.history)
+        table = pd.DataFrame(
+            {
+                "date": as_dates(np.array([series.end for series in recent.series.values()])),
+                "region": list(recent.series),
+                "mean": predict_next(model.outlook, recent),
+            }
+        )
+        return labelled(table, simulated=recent.simulated)
+
+
+def _load_pyfunc(data_path: str) -> NextMonth:
+    """MLflow calls this by name."""
+    return NextMonth(SavedModel.load(Path(data_path)))

@@ -1,0 +1,128 @@
+"""Writing runs. Everything goes through the client, so a caller's active run is left alone."""
+
+import os
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import yaml
+from mlflow.entities import Metric, Param
+from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID, MLFLOW_RUN_NOTE
+
+from aridcast.data.panel import Panel
+from aridcast.report.tables import labelled, to_csv
+from aridcast.settings import Study
+from aridcast.tracking.provenance import provenance_tags, study_params
+from aridcast.tracking.store import Experiment
+
+KIND = "aridcast.kind"
+EVALUATION = "aridcast.evaluation"
+FAILURE = "aridcast.failure"
+STUDY_FILE = "study.yaml"
+
+
+@dataclass
+class OpenRun:
+    experiment: Experiment
+    id: str
+    simulated: bool
+    status: str = "FINISHED"
+
+    def log_metrics(
+        self, metrics: Mapping[str, float], curves: Mapping[str, Sequence[float]] | None = None
+    ) -> None:
+        """Curves become metric history, with the epoch as the step."""
+        now = _milliseconds(time.time())
+        points = [Metric(key, float(value), now, 0) for key, value in metrics.items()]
+        for key, curve in (curves or {}).items():
+            points += [Metric(key, value, now, epoch) for epoch, value in enumerate(curve, start=1)]
+        self.experiment.client.log_batch(self.id, metrics=points, synchronous=True)
+
+    def log_tables(self, tables: Mapping[str, pd.DataFrame]) -> None:
+        for name, table in tables.items():
+            text = to_csv(labelled(table, simulated=self.simulated))
+            self.experiment.client.log_text(self.id, text, f"{name}.csv")
+
+    def log_yaml(self, values: Mapping[str, object], name: str) -> None:
+        text = yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
+        self.experiment.client.log_text(self.id, text, name)
+
+    @contextmanager
+    def artefacts(self) -> Iterator[Path]:
+        """A folder whose contents are logged on leaving."""
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder)
+            self.experiment.client.log_artifacts(self.id, folder)
+
+    def tag(self, key: str, value: str) -> None:
+        self.experiment.client.set_tag(self.id, key, value, synchronous=True)
+
+    def fail(self, reason: str) -> None:
+        self.status = "FAILED"
+        self.tag(FAILURE, reason)
+
+
+class Recorder:
+    """Starts the runs of one step, each with the step's settings and provenance."""
+
+    def __init__(
+        self, experiment: Experiment, study: Study, panel: Panel, tags: Mapping[str, str]
+    ) -> None:
+        self._experiment, self._study, self._simulated = experiment, study, panel.simulated
+        self._tags = provenance_tags(panel) | dict(tags)
+        self._params = study_params(study)
+
+    @contextmanager
+    def step(self, kind: str) -> Iterator[OpenRun]:
+        """The summary run of a step."""
+        with self.run(kind, kind) as run:
+            run.log_yaml(self._study.model_dump(mode="json"), STUDY_FILE)
+            if launcher := os.environ.get("MLFLOW_RUN_ID"):
+                self._link(launcher, run, kind)
+            yield run
+
+    @contextmanager
+    def run(
+        self,
+        kind: str,
+        name: str,
+        *,
+        params: Mapping[str, object] | None = None,
+        tags: Mapping[str, str] | None = None,
+        parent: OpenRun | None = None,
+        times: tuple[float, float] | None = None,
+    ) -> Iterator[OpenRun]:
+        """``times`` are the start and end of work that a worker has already done."""
+        client = self._experiment.client
+        all_tags = {**self._tags, **(tags or {}), KIND: kind}
+        if parent:
+            all_tags[MLFLOW_PARENT_RUN_ID] = parent.id
+        started, ended = map(_milliseconds, times) if times else (None, None)
+        created = client.create_run(self._experiment.id, started, all_tags, name)
+        run = OpenRun(self._experiment, created.info.run_id, self._simulated)
+        try:
+            all_params = [Param(k, str(v)) for k, v in {**self._params, **(params or {})}.items()]
+            client.log_batch(run.id, params=all_params, synchronous=True)
+            yield run
+        except BaseException as error:
+            run.status = "FAILED" if isinstance(error, Exception) else "KILLED"
+            raise
+        finally:
+            client.set_terminated(run.id, run.status, ended)
+
+    def _link(self, launcher: str, run: OpenRun, kind: str) -> None:
+        """Point the run that `mlflow run` made at this step, which is in experiment NAME."""
+        client = self._experiment.client
+        note = client.get_run(launcher).data.tags.get(MLFLOW_RUN_NOTE, "")
+        link = f"- [{kind}](#/experiments/{self._experiment.id}/runs/{run.id})\n"
+        client.set_tag(launcher, MLFLOW_RUN_NOTE, note + link)
+        client.set_tag(launcher, f"aridcast.{kind}_run", run.id)
+        run.tag("aridcast.launcher_run", launcher)
+
+
+def _milliseconds(seconds: float) -> int:
+    return round(1000 * seconds)
