@@ -20,8 +20,13 @@ def tolerance_accuracy(observed: np.ndarray, predicted: np.ndarray) -> float:
     return float(np.mean(np.abs(observed - predicted) <= TOLERANCE))
 
 
+def skill(rmse: float, climatology_rmse: float) -> float:
+    """1 − RMSE / climatology's RMSE: above zero beats climatology."""
+    return 1 - rmse / climatology_rmse if climatology_rmse > 0 else np.nan
+
+
 def score(observed: np.ndarray, predicted: np.ndarray, climatology: np.ndarray) -> dict[str, float]:
-    """Every metric. Skill is 1 − RMSE / climatology's RMSE: above zero beats climatology."""
+    """Every metric, by name."""
     rmse = float(root_mean_squared_error(observed, predicted))
     reference = float(root_mean_squared_error(observed, climatology))
     explained = r2(observed, predicted)
@@ -31,5 +36,6 @@ def score(observed: np.ndarray, predicted: np.ndarray, climatology: np.ndarray) 
         "r2": explained,
         "nse": explained,
         "accuracy": tolerance_accuracy(observed, predicted),
-        "skill": 1 - rmse / reference if reference > 0 else np.nan,
+        "climatology_rmse": reference,
+        "skill": skill(rmse, reference),
     }

@@ -9,7 +9,7 @@ import pandas as pd
 
 from aridcast.data.months import as_dates
 from aridcast.evaluation.errors_by_season import error_spread
-from aridcast.evaluation.metrics import score
+from aridcast.evaluation.metrics import score, skill
 from aridcast.features.folds import FINAL
 from aridcast.models.forecaster import Forecaster, RegionFit
 from aridcast.models.recipe import Recipe
@@ -88,8 +88,10 @@ class Candidate:
 def mean_scores(scores: pd.DataFrame) -> dict[str, float]:
     """``cv_rmse``, ``test_r2`` and so on: means over folds, then over regions."""
     by_region = scores.drop(columns="fold").groupby(["period", "region"]).mean()
-    means = by_region.groupby("period").mean().stack()
-    return {f"{period}_{metric}": value for (period, metric), value in means.items()}
+    means = by_region.groupby("period").mean()
+    # From the mean errors: a mean of ratios would favour the folds that happen to be easy.
+    means["skill"] = list(map(skill, means.rmse, means.pop("climatology_rmse")))
+    return {f"{period}_{metric}": value for (period, metric), value in means.stack().items()}
 
 
 def prediction_table(results: Sequence[FitResult]) -> pd.DataFrame:
