@@ -10,7 +10,7 @@ dependencies:
       - loky>=3.7
       - mlflow>=3.19,<4
       - numpy>=2
-      - pandas>=3
+      - pandas>=3.1
       - pooch>=1.9
       - pydantic>=2.12
       - pyyaml>=6

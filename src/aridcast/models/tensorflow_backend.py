@@ -69,20 +69,28 @@ class FusedLSTM(keras.layers.Layer):
 
 
 def _run_lstm(layer: layers.LSTM, by_month: tf.Tensor) -> tf.Tensor:
-    """BlockLSTMV2 orders its gates as Keras does: input, forget, cell, output."""
+    # Not BlockLSTMV2, although it has Keras's gate order: TensorFlow registers this kernel's
+    # gradient for it, which is silently wrong.
     zero_state = tf.zeros((tf.shape(by_month)[1], layer.units))
     no_peephole = tf.zeros(layer.units)
-    states = tf.raw_ops.BlockLSTMV2(
+    states = tf.raw_ops.BlockLSTM(
         seq_len_max=tf.constant(by_month.shape[0], tf.int64),
         x=tf.reverse(by_month, [0]) if layer.go_backwards else by_month,
         cs_prev=zero_state,
         h_prev=zero_state,
-        w=tf.concat([layer.cell.kernel, layer.cell.recurrent_kernel], axis=0),
+        w=_kernel_order(tf.concat([layer.cell.kernel, layer.cell.recurrent_kernel], axis=0)),
         wci=no_peephole,
         wcf=no_peephole,
         wco=no_peephole,
-        b=tf.convert_to_tensor(layer.cell.bias),
+        b=_kernel_order(layer.cell.bias),
+        forget_bias=0.0,
+        cell_clip=-1.0,
     ).h
     if not layer.return_sequences:
         return states[-1]
     return tf.reverse(states, [0]) if layer.go_backwards else states
+
+
+def _kernel_order(gates: tf.Tensor) -> tf.Tensor:
+    input_gate, forget_gate, cell, output_gate = tf.split(gates, 4, axis=-1)
+    return tf.concat([input_gate, cell, forget_gate, output_gate], axis=-1)

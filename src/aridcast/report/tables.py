@@ -24,9 +24,7 @@ def to_csv(table: pd.DataFrame) -> str:
 
 def read_csv(path: Path) -> pd.DataFrame:
     """The inverse of ``to_csv``, for a table with dates and regions."""
-    table = pd.read_csv(
-        path, converters={"region": str}, parse_dates=["date"], float_precision="round_trip"
-    )
+    table = pd.read_csv(path, dtype={"region": str}, keep_default_na=False, parse_dates=["date"])
     return table.assign(region=table.region.replace(f"^'({_FORMULA})", r"\1", regex=True))
 
 

@@ -67,7 +67,10 @@ def candidates(experiment: Experiment, evaluation: str) -> tuple[list[Entry], li
     )
     entries: dict[str, Entry] = {}
     ignored = []
-    for run in (run for run in runs if run.data.tags[KIND] == "candidate"):
+    # By their train runs: a candidate's own start is read off a worker's clock.
+    age = {run.info.run_id: position for position, run in enumerate(runs)}
+    summaries = [run for run in runs if run.data.tags[KIND] == "candidate"]
+    for run in sorted(summaries, key=lambda run: age.get(run.data.tags[TRAIN_RUN], len(runs))):
         run_id, tags = run.info.run_id, run.data.tags
         model = tags[MODEL]
         if run_id not in finished:
