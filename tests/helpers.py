@@ -1,0 +1,90 @@
+"""Small records, studies and process launchers that tests share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from mlflow import MlflowClient
+
+from aridcast.data.simulator import simulated_sample
+from aridcast.data.sources import load_panel
+from aridcast.study_files import load_study
+
+ROOT = Path(__file__).parents[1]
+SHARED_VEGETATION = ROOT.parent / "shared" / "data" / "vegetation"
+PAPER_FILE = "evi_climate_kurdistan_2016_2024.csv"
+ODD_REGIONS = {"Simulated foothills": "=1+1", "Simulated plain": "O'Brien <b>/Sulaymānīyah"}
+
+# A few epochs give no model that the paper's policy would pass.
+QUICK = {
+    "architectures": ["cnn", "lstm"],
+    "training.epochs": 4,
+    "cv.epochs": 2,
+    "projection.end": 2031,
+    "projection.chains": 10,
+    "policy": str(ROOT / "tests" / "lenient-policy.yaml"),
+}
+
+
+def real_file(name):
+    path = SHARED_VEGETATION / name
+    if not path.exists():
+        pytest.skip(f"the real record {name} is not in ../shared/data/vegetation")
+    return path
+
+
+def small_record():
+    """Nine simulated years of two regions, 2016 to 2024."""
+    record = simulated_sample(years=9)
+    record = record[record.region.isin(ODD_REGIONS)]
+    return record.assign(region=record.region.map(ODD_REGIONS)).reset_index(drop=True)
+
+
+def study(name="vegetation", **settings):
+    return load_study(name, {key.replace("__", "."): value for key, value in settings.items()})
+
+
+def panel_of(data, name="vegetation", **settings):
+    return load_panel(data, study(name, **settings))
+
+
+def as_options(settings):
+    return [f"--set={key}={value}" for key, value in settings.items()]
+
+
+def environment(**extra):
+    """As in a shell where the virtual environment is active."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    return {**os.environ, "PATH": path, **extra}
+
+
+def launch(*command, cwd, status=0, **extra):
+    done = subprocess.run(
+        [str(part) for part in command],
+        cwd=cwd,
+        env=environment(**extra),
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def client_in(folder):
+    return MlflowClient(f"sqlite:///{folder}/mlflow.db")
+
+
+def runs_of(client, name, kind=None):
+    experiment = client.get_experiment_by_name(name).experiment_id
+    query = f"tags.`aridcast.kind` = '{kind}'" if kind else ""
+    return client.search_runs([experiment], query)
+
+
+def randomised(weights, seed=0):
+    """Weights unlike fresh ones, so that biases and batch statistics matter too."""
+    random = np.random.default_rng(seed)
+    return [w + 0.05 * random.standard_normal(w.shape).astype(w.dtype) for w in weights]

@@ -1,0 +1,122 @@
+"""The same study gives the same numbers however it is started and wherever it is tracked."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import psutil
+import pytest
+from helpers import QUICK, ROOT, as_options, client_in, environment, launch, runs_of, small_record
+
+pytestmark = pytest.mark.integration
+
+SETTINGS = QUICK | {"scenarios": "paper"}
+STUDY = ["vegetation", "--data=my data.csv", "--name=s", *as_options(SETTINGS)]
+
+
+def results(folder):
+    names = ("leaderboard", "test_predictions", "projection", "drought_risk")
+    tables = (pd.read_csv(folder / "out" / f"{name}.csv") for name in names)
+    return [table.drop(columns="run_id", errors="ignore").to_csv() for table in tables]
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("in-one-go")
+    small_record().to_csv(folder / "my data.csv", index=False)
+    launch("aridcast", "run", *STUDY, cwd=folder)
+    return results(folder)
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path):
+    small_record().to_csv(tmp_path / "my data.csv", index=False)
+
+
+@pytest.fixture
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    process = psutil.Popen(
+        ["mlflow", "server", "--host=127.0.0.1", f"--port={port}", "--workers=1"],
+        cwd=folder,
+        env=environment(MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false"),
+        stdout=subprocess.DEVNULL,
+    )
+    try:
+        for _ in range(240):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.25)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        for member in [*process.children(recursive=True), process]:
+            member.kill()
+        process.wait()
+
+
+def mlflow_run(entry_point, cwd, **parameters):
+    options = [f"-P{key}={value}" for key, value in parameters.items()]
+    launch("mlflow", "run", ROOT, "--env-manager=local", "-e", entry_point, *options, cwd=cwd)
+
+
+def test_steps_on_three_machines_that_share_only_a_server(expected, server, tmp_path):
+    for machine, command in enumerate([["train", *STUDY], ["select", "s"], ["project", "s"]]):
+        folder = tmp_path / str(machine)
+        folder.mkdir()
+        if machine == 0:
+            shutil.move(tmp_path / "my data.csv", folder)
+        launch("aridcast", *command, "--out=../out", cwd=folder, MLFLOW_TRACKING_URI=server)
+        assert not list(folder.glob("ml*"))
+        shutil.rmtree(folder)
+    assert results(tmp_path) == expected
+
+
+def test_mlflow_run_keeps_relative_paths_and_links_to_the_studys_runs(expected, tmp_path):
+    settings = json.dumps([f"{key}={value}" for key, value in SETTINGS.items()])
+    mlflow_run("main", tmp_path, data="[my data.csv]", name="s", set=settings)
+    assert results(tmp_path) == expected
+
+    client = client_in(tmp_path)
+    [launcher] = runs_of(client, "Default")
+    for step in ("train", "select", "project"):
+        [run] = runs_of(client, "s", step)
+        assert launcher.data.tags[f"aridcast.{step}_run"] == run.info.run_id
+
+
+def test_mlflow_run_step_by_step_with_a_relative_store(expected, tmp_path, monkeypatch):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///elsewhere.db")
+    mlflow_run("train", tmp_path, data="my data.csv", name="s", set=json.dumps(SETTINGS))
+    mlflow_run("select", tmp_path, name="s")
+    mlflow_run("project", tmp_path, name="s")
+    assert results(tmp_path) == expected
+
+
+def test_registered_model_projects_alike_on_jax(tmp_path):
+    launch("aridcast", "run", *STUDY, cwd=tmp_path)
+    launch("aridcast", "project", "s", "--out=jax", cwd=tmp_path, KERAS_BACKEND="jax")
+    on_tensorflow, on_jax = (pd.read_csv(f"{out}/projection.csv") for out in ("out", "jax"))
+    columns = ["mean", "lower", "upper"]
+    pd.testing.assert_frame_equal(on_jax[columns], on_tensorflow[columns], atol=1e-5)
+
+
+def test_built_wheel_runs_the_sample_and_labels_it_simulated(tmp_path):
+    launch(sys.executable, "-m", "pip", "install", "--no-deps", "--target=site", ROOT, cwd=tmp_path)
+    command = [sys.executable, "-m", "aridcast", "run", "vegetation", *as_options(QUICK)]
+    done = launch(*command, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))
+    assert "simulated data" in done.stdout
+    assert Path("site/aridcast/pipelines/vegetation.yaml").exists()
+
+    tables = [*Path("out").glob("*.csv"), *Path("mlruns").rglob("*.csv")]
+    assert len(tables) > 8
+    assert all((pd.read_csv(table).data == "simulated").all() for table in tables)
+    client, name = client_in(tmp_path), "vegetation-simulated"
+    assert {run.data.tags["data"] for run in runs_of(client, name)} == {"simulated"}
+    assert "simulated" in client.get_model_version_by_alias(name, "champion").description

@@ -1,0 +1,59 @@
+"""What every architecture must do."""
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+from helpers import randomised
+
+from aridcast.models.architectures import ARCHITECTURES
+from aridcast.models.networks import build_network, build_sampler
+from aridcast.models.recipe import Recipe
+from aridcast.models.tensorflow_backend import FusedLSTM, accelerate
+
+WINDOWS = np.random.default_rng(0).standard_normal((6, 12, 5)).astype("float32")
+KEYS = np.random.default_rng(1).integers(2**32, size=6, dtype=np.uint32)
+
+
+@pytest.fixture(scope="module", params=ARCHITECTURES)
+def stock(request):
+    keras.utils.set_random_seed(0)
+    network = build_network(Recipe(request.param, window=12), features=5)
+    network.set_weights(randomised(network.get_weights()))
+    return request.param, network
+
+
+def sampler_of(stock, dropout):
+    name, network = stock
+    sampler = build_sampler(Recipe(name, window=12, dropout=dropout), features=5)
+    sampler.set_weights(network.get_weights())
+    return sampler
+
+
+def test_fused_network_matches_the_stock_one_in_outputs_and_gradients(stock):
+    name, network = stock
+    fused = accelerate(network)
+    assert any(isinstance(layer, FusedLSTM) for layer in fused.layers) == ("lstm" in name)
+
+    def outputs_and_gradients(model):
+        with tf.GradientTape() as tape:
+            outputs = model(WINDOWS)
+            loss = tf.reduce_sum(outputs**2)
+        return [outputs, *tape.gradient(loss, network.trainable_variables)]
+
+    for ours, theirs in zip(*map(outputs_and_gradients, (fused, network)), strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-4, rtol=1e-3)
+
+
+def test_sampling_at_rate_zero_is_plain_prediction(stock):
+    drawn = sampler_of(stock, dropout=0.0)([WINDOWS, KEYS])
+    np.testing.assert_allclose(drawn, stock[1](WINDOWS), atol=1e-5)
+
+
+def test_sampling_varies_by_key_alone_and_leaves_the_weights(stock):
+    sampler = sampler_of(stock, dropout=None)
+    same_window = np.repeat(WINDOWS[:1], 6, axis=0)
+    in_batch = sampler([same_window, KEYS]).numpy()
+    assert len(np.unique(in_batch)) == 6
+    np.testing.assert_allclose(sampler([WINDOWS[:1], KEYS[3:4]]), in_batch[3:4], atol=1e-5)
+    np.testing.assert_equal(sampler.get_weights(), stock[1].get_weights())

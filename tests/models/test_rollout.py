@@ -1,0 +1,104 @@
+import json
+import sys
+from dataclasses import replace
+
+import keras
+import numpy as np
+import pytest
+from helpers import launch, panel_of, randomised, small_record
+
+from aridcast import InputError
+from aridcast.data.panel import Series
+from aridcast.features.transform import Transform
+from aridcast.models.forecaster import Forecaster, RegionFit
+from aridcast.models.networks import build_network
+from aridcast.models.prediction import predict_next
+from aridcast.models.recipe import Recipe
+from aridcast.models.rollout import roll_out
+from aridcast.models.saved_model import SavedModel
+
+REGION = "=1+1"
+PANEL = panel_of(small_record(), regions=[REGION])
+HISTORY = PANEL.series[REGION]
+WEATHER = np.tile(HISTORY.values[:8, 1:], (6, 1, 1))
+
+
+@pytest.fixture(scope="module")
+def forecaster():
+    """It has a convolution, batch normalisation and both kinds of recurrent layer."""
+    keras.utils.set_random_seed(0)
+    recipe = Recipe("cnn_bilstm_gru")
+    fit = RegionFit(Transform.fit(HISTORY, HISTORY.end, interpolate_drivers=False), 0, np.ones(12))
+    return Forecaster(recipe, {REGION: fit}, [randomised(build_network(recipe, 5).get_weights())])
+
+
+def paths(forecaster, chains=range(6), seed=0, **options):
+    weather = WEATHER[: len(chains)]
+    return roll_out(forecaster, REGION, HISTORY, weather, chains=chains, seed=seed, **options)
+
+
+def test_without_dropout_it_is_plain_prediction_fed_its_own_output(forecaster):
+    values = HISTORY.values
+    for weather in WEATHER[0]:
+        so_far = replace(PANEL, series={REGION: Series(HISTORY.start, values)})
+        values = np.vstack([values, [*predict_next(forecaster, so_far), *weather]])
+    plain = replace(forecaster, recipe=replace(forecaster.recipe, dropout=0.0))
+    np.testing.assert_allclose(paths(plain), np.tile(values[-8:, 0], (6, 1)), atol=1e-6)
+
+
+def test_a_chain_is_the_same_alone_and_in_a_batch_and_follows_the_seed(forecaster):
+    together = paths(forecaster, add_errors=True)
+    np.testing.assert_allclose(
+        paths(forecaster, range(4, 5), add_errors=True), together[4:5], atol=1e-5
+    )
+    np.testing.assert_array_equal(paths(forecaster, add_errors=True), together)
+    assert (paths(forecaster, seed=1) != paths(forecaster)).all()
+
+
+def test_added_errors_have_the_out_of_fold_spread(forecaster):
+    weather = np.zeros((2000, 1, 2))
+    with_errors, without = (
+        roll_out(forecaster, REGION, HISTORY, weather, chains=range(2000), seed=0, add_errors=add)
+        for add in (True, False)
+    )
+    assert (with_errors - without).std() == pytest.approx(1, rel=0.05)
+
+
+RELOAD = """
+import sys
+from pathlib import Path
+for absent in sys.argv[1:]:
+    sys.modules[absent] = None
+import numpy as np
+from aridcast.models.rollout import roll_out
+from aridcast.models.saved_model import SavedModel
+
+model = SavedModel.load(Path("model"))
+[(region, history)] = model.history.series.items()
+weather = np.load("weather.npy")
+np.save("paths.npy", roll_out(model.projection, region, history, weather, chains=range(6), seed=0))
+"""
+
+
+@pytest.mark.parametrize(
+    ("backend", "absent"), [("tensorflow", ["mlflow"]), ("jax", ["mlflow", "tensorflow"])]
+)
+def test_saved_model_gives_the_same_draws_in_a_new_process(forecaster, tmp_path, backend, absent):
+    SavedModel(forecaster, forecaster, PANEL, {}).save(tmp_path / "model")
+    np.save("weather.npy", WEATHER)
+    launch(sys.executable, "-c", RELOAD, *absent, cwd=tmp_path, KERAS_BACKEND=backend)
+    reloaded = np.load("paths.npy")
+    assert reloaded.std(axis=0).min() > 1e-3
+    np.testing.assert_allclose(reloaded, paths(forecaster), atol=1e-5)
+
+
+def test_two_forecasters_are_saved_apart_and_a_later_format_is_refused(forecaster, tmp_path):
+    other = replace(forecaster, recipe=replace(forecaster.recipe, dropout=0.1))
+    SavedModel(forecaster, other, PANEL, {}).save(tmp_path)
+    loaded = SavedModel.load(tmp_path)
+    assert (loaded.outlook.recipe, loaded.projection.recipe) == (forecaster.recipe, other.recipe)
+    assert loaded.history.digest() == PANEL.digest()
+
+    (tmp_path / "model.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(InputError, match="Upgrade aridcast"):
+        SavedModel.load(tmp_path)

@@ -1,0 +1,102 @@
+"""Selection on a real store. Candidates are real fits, logged with the CV score a test needs."""
+
+import pandas as pd
+import pytest
+from helpers import QUICK, client_in, panel_of, runs_of, small_record, study
+
+import aridcast
+from aridcast.tracking import queries
+from aridcast.tracking.runs import EVALUATION, Recorder
+from aridcast.tracking.store import open_experiment
+from aridcast.tracking.training_runs import PANEL_FILE, log_candidate
+from aridcast.training.candidate import Candidate
+from aridcast.training.fit import run_fits
+from aridcast.training.plan import Plan
+
+STUDY = study(**QUICK | {"policy": "vegetation-paper", "network.pooled": True})
+PLAN = Plan.of(STUDY, panel_of(small_record()))
+
+
+@pytest.fixture(scope="module")
+def log_training():
+    fits = {model: PLAN.fits(model) for model in PLAN.models}
+    results = {model: run_fits(fits[model]) for model in fits}
+
+    def log(evaluation="a", **cv_r2):
+        with open_experiment("s", create_for=PLAN.panel) as experiment:
+            recorder = Recorder(experiment, STUDY, PLAN.panel, {EVALUATION: evaluation})
+            with recorder.step("train") as run:
+                with run.artefacts() as folder:
+                    PLAN.panel.save(folder / PANEL_FILE)
+                for model, r2 in cv_r2.items():
+                    candidate = Candidate(fits[model][0].recipe, results[model])
+                    candidate.summary.update(cv_r2=r2, cv_r2_worst_region=r2)
+                    log_candidate(recorder, run, candidate, sigmas=2)
+        return run.id
+
+    return log
+
+
+def champion(client):
+    return client.get_model_version_by_alias("s", "champion")
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        (lambda client, run, fold: client.set_terminated(run, "FAILED"), "FAILED"),
+        (lambda client, run, fold: client.update_run(run, "RUNNING"), "RUNNING"),
+        (lambda client, run, fold: client.set_terminated(fold, "FAILED"), "3 of its 4 fits"),
+        (lambda client, run, fold: client.delete_run(fold), "3 of its 4 fits"),
+    ],
+)
+def test_failed_and_incomplete_candidates_are_ignored(log_training, tmp_path, damage, reason):
+    log_training(cnn=0.6, lstm=0.9)
+    client = client_in(tmp_path)
+    best, fold = (
+        next(r.info.run_id for r in runs_of(client, "s", kind) if r.data.params["model"] == "lstm")
+        for kind in ("candidate", "cv_fold")
+    )
+    damage(client, best, fold)
+    assert aridcast.select("s").leaderboard.model.tolist() == ["cnn"]
+    assert reason in client.get_run(best).data.tags["aridcast.verdict"]
+
+
+def test_newest_complete_evaluation_is_taken_unless_another_is_named(log_training, tmp_path):
+    log_training("old", lstm=0.9)
+    log_training("new", cnn=0.6)
+    client_in(tmp_path).set_terminated(log_training("interrupted", lstm=0.95), "KILLED")
+    client_in(tmp_path).set_terminated(log_training("new", lstm=0.99), "KILLED")
+    assert aridcast.select("s").leaderboard.model.tolist() == ["cnn"]
+    assert aridcast.select("s", evaluation="old").model == "lstm"
+    assert aridcast.select("s", small_record()).model == "cnn"
+    with pytest.raises(aridcast.InputError, match="It has: new, old"):
+        aridcast.select("s", small_record()[1:])
+
+
+def test_trainings_of_one_evaluation_compete_and_a_repeat_supersedes(log_training, monkeypatch):
+    monkeypatch.setattr(queries, "PAGE_SIZE", 4)
+    log_training(cnn=0.7, lstm=0.9)
+    log_training(lstm=0.6)
+    board = aridcast.select("s").leaderboard
+    assert board[["model", "cv_r2"]].to_numpy().tolist() == [["cnn", 0.7], ["lstm", 0.6]]
+
+
+def test_selecting_again_adds_no_version_and_no_winner_leaves_the_champion(log_training, tmp_path):
+    log_training(cnn=0.7)
+    assert [aridcast.select("s").version for _ in range(2)] == [1, 1]
+
+    log_training("b", cnn=0.4, climatology=0.9)
+    with pytest.raises(aridcast.NoModelError, match="No network passed"):
+        aridcast.select("s", out="out")
+    assert pd.read_csv("out/leaderboard.csv").selected.tolist() == [False, False]
+    assert champion(client_in(tmp_path)).version == 1
+
+    assert aridcast.select("s", set={"policy": QUICK["policy"]}).version == 2
+    assert champion(client_in(tmp_path)).version == 2
+
+
+def test_project_without_a_champion_has_none_to_load(log_training):
+    log_training(cnn=0.7)
+    with pytest.raises(aridcast.NoModelError, match="no champion"):
+        aridcast.project("s")
