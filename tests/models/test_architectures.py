@@ -9,7 +9,8 @@ from helpers import randomised
 from aridcast.models.architectures import ARCHITECTURES
 from aridcast.models.networks import build_network, build_sampler
 from aridcast.models.recipe import Recipe
-from aridcast.models.tensorflow_backend import FusedLSTM, accelerate
+from aridcast.models.tensorflow_backend import accelerate
+from aridcast.models.tensorflow_backend.recurrent import FusedRecurrent, is_fusable
 
 WINDOWS = np.random.default_rng(0).standard_normal((6, 12, 5)).astype("float32")
 KEYS = np.random.default_rng(1).integers(2**32, size=6, dtype=np.uint32)
@@ -33,7 +34,8 @@ def sampler_of(stock, dropout):
 def test_fused_network_matches_the_stock_one_in_outputs_and_gradients(stock):
     name, network = stock
     fused = accelerate(network)
-    assert any(isinstance(layer, FusedLSTM) for layer in fused.layers) == ("lstm" in name)
+    is_recurrent = "lstm" in name or "gru" in name
+    assert any(isinstance(layer, FusedRecurrent) for layer in fused.layers) == is_recurrent
 
     def outputs_and_gradients(model):
         with tf.GradientTape() as tape:
@@ -57,3 +59,11 @@ def test_sampling_varies_by_key_alone_and_leaves_the_weights(stock):
     assert len(np.unique(in_batch)) == 6
     np.testing.assert_allclose(sampler([WINDOWS[:1], KEYS[3:4]]), in_batch[3:4], atol=1e-5)
     np.testing.assert_equal(sampler.get_weights(), stock[1].get_weights())
+
+
+def test_layers_with_other_options_are_left_as_they_are():
+    layers = keras.layers
+    assert is_fusable(layers.Bidirectional(layers.GRU(4)))
+    assert not is_fusable(layers.GRU(4, reset_after=False))
+    assert not is_fusable(layers.LSTM(4, activation="relu"))
+    assert not is_fusable(layers.Bidirectional(layers.LSTM(4), merge_mode="sum"))
