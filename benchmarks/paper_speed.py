@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -30,10 +31,9 @@ def measure(command, folder):
     return time.perf_counter() - started, peak
 
 
-def tracked_epochs(folder):
+def tracked_epochs():
     import mlflow
 
-    mlflow.set_tracking_uri(f"sqlite:///{folder}/mlflow.db")
     return int(mlflow.search_runs(search_all_experiments=True)["metrics.epochs"].sum())
 
 
@@ -44,16 +44,17 @@ def main():
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        store = ["env", f"MLFLOW_TRACKING_URI=sqlite:///{folder}/mlflow.db"]
+        os.environ["MLFLOW_TRACKING_URI"] = f"sqlite:///{folder}/mlflow.db"
+        os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
         study = ["run", "vegetation-paper", "--data", options.data]
-        seconds, memory = measure([*store, sys.executable, "-m", "aridcast", *study], folder)
+        seconds, memory = measure([sys.executable, "-m", "aridcast", *study], folder)
         leaderboard = pd.read_csv(Path(folder, "out", "leaderboard.csv"), index_col="model")
 
         # Both project the same architecture, since their rollouts differ in cost.
         plain_options = ["--project", leaderboard.selected.idxmax()] + ["--sample"] * options.sample
         measure([sys.executable, PLAIN_SCRIPT, options.data, "plain.json", *plain_options], folder)
         plain = json.loads(Path(folder, "plain.json").read_text())
-        epochs = tracked_epochs(folder)
+        epochs = tracked_epochs()
 
     plain_scores = pd.DataFrame(plain["scores"]).T.add_prefix("plain_")
     columns = ["cv_r2", "test_r2", "test_rmse", "stable", "selected"]

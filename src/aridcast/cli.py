@@ -1,5 +1,6 @@
 """The command line. Each command is one call of the function of the same name."""
 
+import io
 import logging
 import os
 import signal
@@ -91,6 +92,8 @@ def _terminal(out: Path) -> Iterator[None]:
     os.environ.update(QUIET_MLFLOW | os.environ)
     # A scheduler's stop request should close runs and workers as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("aridcast")
     logger.setLevel(logging.INFO)
     logger.handlers = [logging.StreamHandler(sys.stdout)]

@@ -46,6 +46,13 @@ def test_spelling_does_not_change_the_panel(
         assert panel_of(path).digest() == CLEAN
 
 
+@pytest.mark.parametrize("grouping", [",", " ", "\u00a0", "'"])
+def test_thousands_separators(grouping):
+    counts = [f"{count:,}".replace(",", grouping) for count in [1_420_400, 1_001, 999] * 72]
+    panel = read(RECORD.assign(pixels=counts), drivers=["pixels"])
+    assert panel.series["=1+1"].values[:3, 1].tolist() == [1_420_400, 1_001, 999]
+
+
 def test_year_and_month_columns_and_an_indexed_frame():
     split = RECORD.assign(year=RECORD.date.dt.year, month=RECORD.date.dt.month)
     assert read(split.drop(columns="date")).digest() == CLEAN

@@ -50,8 +50,8 @@ def make_folds(panel: Panel, split: Split, cv: CrossValidation) -> list[Fold]:
                 f"The record of {region} ({span_label(range(series.start, series.end))}) is too "
                 f"short or has too many gaps. It needs {cv.lead_in + LEAST_FOLD_MONTHS} months "
                 f"before the last CV fold ({span_label(folds[-1].stopping)}), and measurements in "
-                f"that fold and in {span_label(validation)}. Move the split, or leave the region "
-                "out with --set regions=[...]."
+                f"that fold and in {span_label(validation)}. Check its spelling, move the split, "
+                "or leave it out with --set regions=[...]."
             )
     return [*(f for f in folds if f.regions), final]
 

@@ -50,11 +50,13 @@ def projection_summary(tables: Mapping[str, pd.DataFrame], study: Study) -> str:
             f"mean {fullest}s": table.mean_x,
             "vs baseline": table.delta_percent.map("{:+.1f}%".format),
             "drought year": table.drought_year,
-            "as bad, a year": table.drought_probability.map("{:.1%}".format),
+            "yearly chance of worse": table.drought_probability.map("{:.1%}".format),
             "tipping year": table.tipping_year.astype("string").fillna("not reached"),
         }
     )
-    lines = [_text(shown), ""]
+    lines = [_text(shown if study.scenarios else shown.drop(columns="vs baseline")), ""]
+    if not study.scenarios:
+        lines.append("The baseline keeps today's climate. The 'scenarios' setting adds others.")
     lines += [
         f"{s.name}: {s.warming:+g} °C and {s.rain_percent:+g}% rain by {s.by}, in every region."
         for s in study.scenarios

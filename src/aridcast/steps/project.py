@@ -70,8 +70,8 @@ def _project(
     log.info(
         "\nProjecting %s (version %d) to %d.", architecture, version, plan.study.projection.end
     )
-    tags = {"aridcast.model_uri": f"models:/{experiment.name}/{version}"}
-    recorder = Recorder(experiment, plan.study, plan.history, tags)
+    uri = f"models:/{experiment.name}/{version}"
+    recorder = Recorder(experiment, plan.study, plan.history, {"aridcast.model_uri": uri})
     results = []
     with recorder.step("project") as run, plan.ensembles(model.projection) as ensembles:
         for result in ensembles:
@@ -79,7 +79,7 @@ def _project(
             results.append(result)
             log.info("[%d/%d] %s, %s", len(results), plan.size, result.region, result.scenario.name)
         tables = {
-            name: labelled(table.assign(model_version=version), simulated=plan.history.simulated)
+            name: labelled(table.assign(model_uri=uri), simulated=plan.history.simulated)
             for name, table in projection_tables(results, plan.observed).items()
         }
         run.log_tables(tables)
