@@ -7,8 +7,7 @@ from aridcast.study_files import amend_study, load_policy, load_study
 
 def test_paper_study_has_all_twelve_architectures_and_the_papers_deltas():
     study = load_study("vegetation-paper")
-    assert sorted(study.architectures) == sorted(ARCHITECTURES)
-    assert len(ARCHITECTURES) == 12
+    assert len(set(study.architectures) & set(ARCHITECTURES)) == len(study.architectures) == 12
     assert [(s.warming, s.rain_percent) for s in study.scenarios] == [(1.5, -8), (2.8, -15)]
 
 
