@@ -98,6 +98,8 @@ def _terminal(out: Path) -> Iterator[None]:
     logger.setLevel(logging.INFO)
     logger.handlers = [logging.StreamHandler(sys.stdout)]
     logger.propagate = False
+    # A closed pipe, as after `| head`, is no reason for a traceback.
+    logging.raiseExceptions = False
     try:
         yield
     except aridcast.AridcastError as error:
