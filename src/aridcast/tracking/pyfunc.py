@@ -38,7 +38,9 @@ class NextMonth:
         from aridcast.models.prediction import predict_next
 
         model = self._model
-        recent = load_recent(model_input, Study.model_validate(model.study | {"regions": None}), model.history)
+        recent = load_recent(
+            model_input, Study.model_validate(model.study | {"regions": None}), model.history
+        )
         table = pd.DataFrame(
             {
                 "date": as_dates(np.array([series.end for series in recent.series.values()])),
