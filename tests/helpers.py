@@ -21,6 +21,7 @@ ODD_REGIONS = {"Simulated foothills": "=1+1", "Simulated plain": "O'Brien <b>/Su
 # A few epochs give no model that the paper's policy would pass.
 QUICK = {
     "architectures": ["cnn", "lstm"],
+    "network.pooled": False,
     "training.epochs": 4,
     "cv.epochs": 2,
     "projection.end": 2031,

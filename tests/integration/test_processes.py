@@ -31,7 +31,7 @@ def test_four_processes_on_one_new_store_lose_no_run(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: launch(sys.executable, "-c", code, cwd=tmp_path), range(4)))
     runs = runs_of(client_in(tmp_path), "s")
-    assert [run.info.status for run in runs] == ["FINISHED"] * 4 * (1 + 3 + 12)
+    assert [run.info.status for run in runs] == ["FINISHED"] * 4 * (1 + 3 + 4)
 
 
 def test_asking_for_an_absent_gpu_is_refused_before_training(tmp_path):

@@ -61,6 +61,8 @@ def projection_summary(tables: Mapping[str, pd.DataFrame], study: Study) -> str:
         f"{s.name}: {s.warming:+g} °C and {s.rain_percent:+g}% rain by {s.by}, in every region."
         for s in study.scenarios
     ]
+    if any(scenario.rain_percent for scenario in study.scenarios):
+        lines.append("The response to a change in rain is untested, and can be far off.")
     if any(scenario.warming for scenario in study.scenarios):
         lines.append("A short record cannot tell what warming does: even its sign is uncertain.")
     if study.projection.weather == "average" and study.drivers:
