@@ -4,7 +4,7 @@ from collections import Counter
 import mlflow
 import pandas as pd
 import pytest
-from helpers import ODD_REGIONS, panel_of, runs_of, small_record
+from helpers import ODD_REGIONS, QUICK, panel_of, runs_of, small_record
 
 import aridcast
 
@@ -106,3 +106,14 @@ def test_champion_loads_as_a_pyfunc_and_repeats_the_tested_predictions(finished,
         model.predict(record.replace({"region": {"=1+1": "Erbil"}}))
     with pytest.raises(aridcast.InputError, match="needs the last 24"):
         model.predict(record[record.date >= "2024"])
+
+
+def test_uneven_records_without_drivers_are_projected_each_from_its_own_end():
+    record = small_record()[["date", "region", "evi"]]
+    record = record[(record.region != "=1+1") | record.date.between("2017-05", "2022-09")]
+    settings = QUICK | {"architectures": ["cnn"], "drivers": [], "network.pooled": True}
+    result = aridcast.run("vegetation", record, set=settings, name="s")
+    starts = result.projected.projection.groupby("region").date.min()
+    assert starts.tolist() == [pd.Timestamp("2022-10"), pd.Timestamp("2025-01")]
+    assert "=1+1" not in set(result.selected.test_predictions.region)
+    assert result.projected.projection["mean"].between(0, 1).all()

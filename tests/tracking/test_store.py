@@ -39,3 +39,10 @@ def test_artefacts_lie_beside_the_database_and_broken_runs_are_closed(tmp_path, 
     assert failed.data.params["regions"] == "see study.yaml"
     stored = tmp_path / "a store" / "mlruns" / "s" / failed.info.run_id / "artifacts" / "study.yaml"
     assert list(study(stored).regions) == regions
+
+
+def test_store_that_cannot_be_made_is_named(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///file/runs.db")
+    with pytest.raises(InputError, match="Cannot write"), open_experiment("s", create_for=PANEL):
+        pass

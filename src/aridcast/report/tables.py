@@ -32,7 +32,7 @@ def labelled(table: pd.DataFrame, *, simulated: bool) -> pd.DataFrame:
     return table.assign(data="simulated") if simulated else table
 
 
-def check_out(out: FilePath | None) -> None:
+def check_writable(out: FilePath | None) -> None:
     """Refuse a folder that cannot be written before the work, not after it."""
     if out is None:
         return

@@ -11,7 +11,7 @@ from aridcast.models.saved_model import SavedModel
 from aridcast.projection.plan import ProjectionPlan
 from aridcast.projection.tables import projection_tables
 from aridcast.report.summaries import projection_summary
-from aridcast.report.tables import check_out, labelled, write_tables
+from aridcast.report.tables import check_writable, labelled, write_tables
 from aridcast.settings import Study
 from aridcast.study_files import FilePath, Overrides, amend_study
 from aridcast.tracking.projection_runs import log_ensemble
@@ -43,7 +43,7 @@ def project(
     name: str, data: Data = None, *, set: Overrides = None, out: FilePath | None = None
 ) -> ProjectResult:
     """Roll ``name@champion`` out from the end of its own record, or of ``data``."""
-    check_out(out)
+    check_writable(out)
     try:
         with open_experiment(name) as experiment:
             model, version = load_champion(experiment)

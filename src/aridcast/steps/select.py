@@ -10,7 +10,7 @@ from aridcast.data.sources import Data, is_given, load_panel
 from aridcast.errors import InputError, NoModelError
 from aridcast.models.saved_model import SavedModel
 from aridcast.report.summaries import leaderboard_summary
-from aridcast.report.tables import check_out, labelled, write_tables
+from aridcast.report.tables import check_writable, labelled, write_tables
 from aridcast.selection.ranking import rank
 from aridcast.study_files import FilePath, Overrides, amend_study, load_policy
 from aridcast.tracking import queries, registry
@@ -44,7 +44,7 @@ def select(
     ``evaluation`` or ``data`` picks an earlier evaluation. Where no model passes, the leaderboard
     is still written, the champion stays, and NoModelError is raised.
     """
-    check_out(out)
+    check_writable(out)
     with open_experiment(name) as experiment:
         training = _choose_training(experiment, evaluation, data)
         stored = queries.stored_study(experiment, training.run_id)

@@ -11,7 +11,7 @@ from aridcast.data.sources import Data, load_panel, source_stem
 from aridcast.errors import InputError
 from aridcast.projection.analyses import SIGMAS
 from aridcast.report.summaries import plan_summary
-from aridcast.report.tables import check_out, labelled, write_tables
+from aridcast.report.tables import check_writable, labelled, write_tables
 from aridcast.study_files import FilePath, Overrides, load_policy, load_study
 from aridcast.tracking.runs import EVALUATION, Recorder
 from aridcast.tracking.store import open_experiment
@@ -49,7 +49,7 @@ def prepare(
     """Read and check the input. Nothing is written."""
     study = load_study(study_file, overrides)
     load_policy(study.policy)
-    check_out(out)
+    check_writable(out)
     plan = Plan.of(study, load_panel(data, study))
     if name:
         return plan, name

@@ -15,6 +15,7 @@ from sqlalchemy.engine import make_url
 
 from aridcast.data.panel import Panel
 from aridcast.errors import AridcastError, InputError
+from aridcast.report.tables import check_writable
 
 NAME_PATTERN = r"\w[\w. -]{0,199}"
 HOLDS_TAG = "aridcast.holds"
@@ -49,6 +50,8 @@ def open_experiment(name: str, *, create_for: Panel | None = None) -> Iterator[E
             f"There is no MLflow store at {database}. Run from the folder where '{name}' was "
             "trained, or set MLFLOW_TRACKING_URI."
         )
+    if database and create_for:
+        check_writable(database.parent)
     try:
         # Processes that race to create one SQLite schema crash.
         with FileLock(f"{database}.lock") if database and create_for else nullcontext():
