@@ -99,6 +99,7 @@ def test_repeated_month_is_refused_only_where_it_differs():
     ("column", "value", "rule"),
     [
         ("evi", "cloud", "not a number"),
+        ("precipitation", "12. 345", "not a number"),
         ("date", "2016-13-45", "not a date"),
         ("region", "", "empty"),
     ],

@@ -10,7 +10,7 @@ from aridcast.errors import InputError
 
 EMPTY = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 FILL_VALUES = (-999, -9999, -3000)
-SPACED_THOUSANDS = "[ '\u00a0\u202f](\\d{3})"
+SPACED_THOUSANDS = "(?<=\\d)[ '\u00a0\u202f](?=\\d{3})"
 
 # Tried in this order; a time of day is removed first, and any separators become one space.
 DATE_FORMATS = (
@@ -48,7 +48,7 @@ def numbers(table: Table, headers: Sequence[str]) -> dict[str, pd.Series]:
 
 def _number_text(table: Table, header: str) -> pd.Series:
     text = table.text(header).str.replace("−", "-")
-    text = text.str.replace(SPACED_THOUSANDS, r"\1", regex=True)
+    text = text.str.replace(SPACED_THOUSANDS, "", regex=True)
     return text.mask(text.str.casefold().isin(EMPTY))
 
 
