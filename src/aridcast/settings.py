@@ -57,6 +57,10 @@ class Quality(Section):
     clip: tuple[float, float] | None = None
     driver_gaps: Literal["climatology", "interpolate"] = "climatology"
 
+    @property
+    def interpolate_drivers(self) -> bool:
+        return self.driver_gaps == "interpolate"
+
     @field_validator("clip")
     @classmethod
     def _ordered(cls, clip: tuple[float, float] | None) -> tuple[float, float] | None:

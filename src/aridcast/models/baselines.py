@@ -7,6 +7,8 @@ import numpy as np
 from aridcast.data.panel import Series
 from aridcast.features.transform import Transform
 
+Predictor = Callable[[Series, Transform, np.ndarray], np.ndarray]
+
 
 def climatology(series: Series, transform: Transform, months: np.ndarray) -> np.ndarray:
     """The calendar month's mean in the training years."""
@@ -22,7 +24,7 @@ def damped_persistence(series: Series, transform: Transform, months: np.ndarray)
     return climatology(series, transform, months) + damping * last_anomaly
 
 
-BASELINES: dict[str, Callable[[Series, Transform, np.ndarray], np.ndarray]] = {
+BASELINES: dict[str, Predictor] = {
     "climatology": climatology,
     "damped_persistence": damped_persistence,
 }

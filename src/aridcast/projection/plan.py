@@ -39,7 +39,7 @@ class ProjectionPlan:
         observed = Observed.of(
             history,
             study.projection.drought_year,
-            interpolate_drivers=study.quality.driver_gaps == "interpolate",
+            interpolate_drivers=study.quality.interpolate_drivers,
         )
         if study.device == "gpu":
             with _rollout_workers(study, 1) as pool:

@@ -22,8 +22,9 @@ MODEL_FOLDER = "model"
 def champion_from(experiment: Experiment, candidate_run: str) -> int | None:
     """The champion's version, if it was made from this candidate."""
     champion = _champion(experiment)
-    same = champion is not None and champion.tags.get(CANDIDATE_RUN) == candidate_run
-    return int(champion.version) if champion and same else None
+    if champion is None or champion.tags.get(CANDIDATE_RUN) != candidate_run:
+        return None
+    return int(champion.version)
 
 
 def register_champion(

@@ -1,7 +1,7 @@
 """One fit: a Recipe on one fold, for one region or several pooled. Pure, so a worker can do it."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,12 +10,10 @@ from aridcast.data.panel import Series
 from aridcast.features.folds import FINAL, Fold
 from aridcast.features.transform import Transform
 from aridcast.features.windows import Examples, examples, windows_before
-from aridcast.models.baselines import BASELINES, climatology
+from aridcast.models.baselines import BASELINES, Predictor, climatology
 from aridcast.models.forecaster import Weights
 from aridcast.models.recipe import Recipe
 from aridcast.settings import Study
-
-Predictor = Callable[[Series, Transform, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +55,7 @@ def run_fits(fits: Sequence[Fit]) -> list[FitResult]:
 
 def run_fit(fit: Fit) -> FitResult:
     """A fit that diverges is reported in its result, so that the others go on."""
-    interpolate = fit.study.quality.driver_gaps == "interpolate"
+    interpolate = fit.study.quality.interpolate_drivers
     transforms = {
         region: Transform.fit(series, fit.fold.fit_end, interpolate_drivers=interpolate)
         for region, series in fit.series.items()

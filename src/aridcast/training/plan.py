@@ -21,7 +21,7 @@ from aridcast.settings import Study
 from aridcast.training.candidate import Candidate
 from aridcast.training.fit import Fit, FitResult, run_fits
 
-# Fits this small are faster on a core than on a GPU, and repeat exactly there.
+# Fits stay on the CPU, where they repeat exactly.
 TRAINING_ENVIRONMENT = {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": "-1"}
 
 
