@@ -8,13 +8,16 @@ dependencies:
       - filelock>=3.16
       - keras>=3.16,<4
       - loky>=3.7
+      - matplotlib>=3.10
       - mlflow>=3.19,<4
       - numpy>=2
+      - optuna>=5.1,<6
       - pandas>=3.1
       - pooch>=1.9
       - pydantic>=2.12
       - pyyaml>=6
       - scikit-learn>=1.8
+      - scipy>=1.15
       - sqlalchemy>=2
       - tensorflow>=2.22,<3
       - typer>=0.35

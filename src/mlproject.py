@@ -17,11 +17,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(allow_abbrev=False)
     for option in ("--cwd", "--data", "--set"):
         parser.add_argument(option, required=True)
+    for option in ("--rain-outlook", "--minutes"):
+        parser.add_argument(option, default="")
     options, arguments = parser.parse_known_args()
     os.chdir(options.cwd)
     try:
-        for name in ("data", "set"):
-            arguments += [f"--{name}={entry}" for entry in _entries(name, getattr(options, name))]
+        for name in ("data", "set", "rain_outlook", "minutes"):
+            option = name.replace("_", "-")
+            arguments += [f"--{option}={entry}" for entry in _entries(name, getattr(options, name))]
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(error.exit_status)

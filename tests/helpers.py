@@ -6,22 +6,28 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from mlflow import MlflowClient
 
 from aridcast.data.simulator import simulated_sample
 from aridcast.data.sources import load_panel
+from aridcast.models.recipe import Recipe
 from aridcast.study_files import load_study
+from aridcast.training.candidate import Candidate
+from aridcast.training.fit import run_fits
+from aridcast.training.plan import Plan
 
 ROOT = Path(__file__).parents[1]
 SHARED_VEGETATION = ROOT.parent / "shared" / "data" / "vegetation"
 PAPER_FILE = "evi_climate_kurdistan_2016_2024.csv"
 ODD_REGIONS = {"Simulated foothills": "=1+1", "Simulated plain": "O'Brien <b>/Sulaymānīyah"}
 
-# A few epochs give no model that the paper's policy would pass.
+# The lenient policy selects and projects whatever a few epochs give.
 QUICK = {
     "architectures": ["cnn", "lstm"],
-    "network.pooled": False,
+    "ensembles.best": 0,
+    "cv.permutations": 1,
     "training.epochs": 4,
     "cv.epochs": 2,
     "projection.end": 2031,
@@ -50,6 +56,34 @@ def study(name="vegetation", **settings):
 
 def panel_of(data, name="vegetation", **settings):
     return load_panel(data, study(name, **settings))
+
+
+def plan_of(record, name="vegetation", **settings):
+    settings = QUICK | settings
+    return Plan.of(study(name, **settings), panel_of(record, name, **settings))
+
+
+def fitted_here(plan, model):
+    """One model's candidate, without worker processes."""
+    member = (plan.linear_models | plan.networks)[model]
+    introduces = (member,) if member.is_network else ()
+    return Candidate(
+        plan, Recipe.of(model, member), {member: run_fits(plan.fits(member))}, introduces
+    )
+
+
+def shuffled(record, columns, seed):
+    """Each calendar month's values of those columns, dealt out over the years.
+
+    All regions get the same order, so they stay as alike as they were.
+    """
+    random, record = np.random.default_rng(seed), record.reset_index(drop=True)
+    dates = pd.Series(*[pd.DatetimeIndex(record.date.unique())] * 2)
+    sources = dates.groupby(dates.dt.month).transform(lambda same: random.permutation(same))
+    values = record.set_index(["region", "date"]).loc[
+        zip(record.region, sources[record.date], strict=True), columns
+    ]
+    return record.assign(**values.reset_index(drop=True))
 
 
 def as_options(settings):

@@ -35,6 +35,9 @@ def files(tmp_path):
         ("run vegitation", 2, "No study 'vegitation'"),
         ("select absent", 2, "no MLflow store"),
         ("project absent", 3, "no MLflow store"),
+        ("forecast absent", 3, "no MLflow store"),
+        ("run vegetation --set horizon=13", 2, "horizon"),
+        ("tune vegetation --trials 0", 2, "above zero"),
     ],
 )
 def test_bad_input_gives_a_short_message_and_creates_nothing(

@@ -7,13 +7,25 @@ from typing import TYPE_CHECKING, Any
 from aridcast.errors import AridcastError, InputError, NoModelError
 
 if TYPE_CHECKING:
+    from aridcast.steps.forecast import forecast
     from aridcast.steps.project import project
     from aridcast.steps.run import run
     from aridcast.steps.select import select
     from aridcast.steps.train import train
+    from aridcast.steps.tune import tune
 
-__all__ = ["AridcastError", "InputError", "NoModelError", "project", "run", "select", "train"]
-__version__ = "0.1.0"
+__all__ = [
+    "AridcastError",
+    "InputError",
+    "NoModelError",
+    "forecast",
+    "project",
+    "run",
+    "select",
+    "train",
+    "tune",
+]
+__version__ = "0.2.0"
 
 # MLflow reads these when it is imported.
 os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")

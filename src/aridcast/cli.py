@@ -41,6 +41,13 @@ Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for 
 Evaluation = Annotated[
     str | None, typer.Option(metavar="ID", help="An evaluation other than the newest complete one.")
 ]
+RainOutlook = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="[REGION=]BELOW,NEAR,ABOVE",
+        help="Chances in percent of below, near and above normal rain. Repeatable.",
+    ),
+]
 
 OUT = Path("out")
 QUIET_MLFLOW = {
@@ -54,7 +61,7 @@ QUIET_MLFLOW = {
 def run(
     study: Study, data: Data = None, set: Set = None, name: NewName = None, out: Out = OUT
 ) -> None:
-    """Train, select and project."""
+    """Train, select, forecast and project."""
     with _terminal(out):
         aridcast.run(study, data, set=set, name=name, out=out)
 
@@ -70,13 +77,47 @@ def train(
 
 
 @app.command()
+def tune(
+    study: Study,
+    data: Data = None,
+    set: Set = None,
+    name: NewName = None,
+    trials: Annotated[int, typer.Option(help="Trials in all, earlier ones included.")] = 24,
+    minutes: Annotated[float | None, typer.Option(help="Start no trial after this long.")] = None,
+    out: Out = OUT,
+) -> None:
+    """Search network settings on the CV folds, and train the best as a candidate."""
+    with _terminal(out):
+        tuned = aridcast.tune(
+            study, data, set=set, name=name, trials=trials, minutes=minutes, out=out
+        )
+    typer.echo(f'Next: aridcast select "{tuned.name}"')
+
+
+@app.command()
 def select(
     name: Name, data: Data = None, set: Set = None, evaluation: Evaluation = None, out: Out = OUT
 ) -> None:
     """Register the best CV-stable model, and make it the champion."""
     with _terminal(out):
         aridcast.select(name, data, set=set, evaluation=evaluation, out=out)
-    typer.echo(f'Next: aridcast project "{name}"')
+    typer.echo(f'Next: aridcast forecast "{name}"')
+
+
+@app.command()
+def forecast(
+    name: Name,
+    data: Data = None,
+    set: Set = None,
+    rain_outlook: RainOutlook = None,
+    rain_months: Annotated[int, typer.Option(help="The months that the rain outlook covers.")] = 3,
+    out: Out = OUT,
+) -> None:
+    """Forecast the coming 12 months with the champion, from newer --data if given."""
+    with _terminal(out):
+        aridcast.forecast(
+            name, data, set=set, rain_outlook=rain_outlook, rain_months=rain_months, out=out
+        )
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """Pure functions, run in fresh worker processes."""
 
+import importlib
 import signal
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
@@ -23,10 +24,19 @@ WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "TF_CPP_MIN_LOG_LEVEL": "3",
+    # Else loky takes loading TensorFlow for a leak, and restarts the worker.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9",
     # Else glibc hands each step's tensors back to the system, and faults them in again.
     "MALLOC_TRIM_THRESHOLD_": str(256 * 2**20),
     "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
 }
+# Fits and forecasts stay on the CPU, where they repeat exactly.
+CPU_TENSORFLOW = {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": "-1"}
+
+
+def load_module(name: str) -> None:
+    """A task that readies a worker for later ones."""
+    importlib.import_module(name)
 
 
 def worker_count(jobs: int | None) -> int:

@@ -15,6 +15,11 @@ from pydantic import (
 
 BASELINE = "baseline"
 OBSERVED = "observed"
+# Months ahead that are backtested, and so the most that can be forecast.
+LEADS = 12
+
+Optimizer = Literal["adam", "rmsprop", "sgd", "adadelta", "adagrad", "adamax", "nadam"]
+Baseline = Literal["climatology", "same_month_last_year", "damped_persistence", "ridge"]
 
 # The EVI paper's figures for the Middle East and North Africa.
 PAPER_SCENARIOS = (
@@ -78,9 +83,21 @@ class Network(Section):
     window: PositiveInt = 24
     dropout: Annotated[float, Field(ge=0, lt=1)] | None = None
     pooled: bool = False
-    optimizer: Literal["adam", "rmsprop", "sgd", "adadelta", "adagrad", "adamax", "nadam"] = "adam"
+    optimizer: Optimizer = "adam"
     learning_rate: PositiveFloat = 0.001
     batch_size: PositiveInt = 16
+    most_batches: PositiveInt | None = None
+    size: float = Field(default=1, ge=0.125, le=4)
+    transform: Literal["zscore", "anomaly"] = "zscore"
+    base: Literal["ridge", "gaussian_process"] | None = None
+
+
+class Ensembles(Section):
+    """Seed ensembles of the ``best`` architectures, and their blends."""
+
+    best: int = Field(default=0, ge=0)
+    seeds: int = Field(default=3, ge=2, le=20)
+    ridge_share: float = Field(default=0, ge=0, lt=1)
 
 
 class Stopping(Section):
@@ -93,6 +110,8 @@ class CrossValidation(Stopping):
     patience: PositiveInt = 8
     folds: int = Field(default=3, ge=2)
     lead_in: int = Field(default=24, ge=12)
+    blocks: Literal["equal", "whole_years"] = "equal"
+    permutations: int = Field(default=0, ge=0, le=20)
 
 
 class Plateau(Section):
@@ -126,11 +145,15 @@ class Study(Section):
     quality: Quality = Quality()
     split: Split = Split()
     architectures: SomeNames
+    baselines: tuple[Baseline, ...] = ("climatology", "damped_persistence")
     network: Network = Network()
+    ensembles: Ensembles = Ensembles()
     training: Stopping = Stopping()
     cv: CrossValidation = CrossValidation()
     plateau: Plateau = Plateau()
     policy: str = "vegetation-paper"
+    refit: bool = False
+    horizon: Annotated[int, Field(ge=1, le=LEADS)] | None = None
     intervals: Literal["ninety_percent", "two_sigma"] = "ninety_percent"
     scenarios: tuple[Scenario, ...] = ()
     projection: Projection = Projection()
@@ -157,14 +180,33 @@ class Study(Section):
                 f"network.window ({self.network.window}) may not exceed cv.lead_in "
                 f"({self.cv.lead_in}), the months before the first one that folds use"
             )
+        if self.network.base and self.network.transform != "anomaly":
+            raise ValueError("network.base needs network.transform=anomaly; or set it to null")
+        if self.ensembles.ridge_share and "ridge" not in self.baselines:
+            raise ValueError(
+                "ensembles.ridge_share needs ridge among the baselines; or set it to 0"
+            )
         return self
 
 
 class Stability(Section):
-    mean_r2_above: float
-    worst_region_r2_above: float
+    """Bars that CV scores must exceed. One that is unset is not applied."""
+
+    mean_r2_above: float | None = None
+    worst_region_r2_above: float | None = None
+    skill_above: float | None = None
+    folds_won_above: float | None = None
+    regions_won_above: float | None = None
+    confidence_above: float | None = None
+
+
+class HindcastGate(Section):
+    skill_above: float | None = None
+    confidence_above: float | None = None
 
 
 class Policy(Section):
     stable: Stability
     rank_by: Literal["cv_r2", "cv_skill"]
+    select_baselines: bool = False
+    hindcast: HindcastGate = HindcastGate()

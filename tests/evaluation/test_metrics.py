@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from aridcast.evaluation.errors_by_season import error_spread
-from aridcast.evaluation.metrics import score
+from aridcast.evaluation.metrics import score, warning_rates
 
 
 def test_scores_of_a_worked_example():
@@ -18,6 +17,7 @@ def test_constant_observations_have_no_r2_or_skill():
     assert np.isnan([scores["r2"], scores["skill"]]).all()
 
 
-def test_error_spread_pools_neighbouring_months_across_the_new_year():
-    spread = error_spread(np.array([11, 12, 17]), np.array([3.0, -4.0, 1.0]))
-    assert spread[[0, 1, 5, 8]] == pytest.approx([12.5**0.5, 4, 1, (26 / 3) ** 0.5])
+def test_warning_rates_are_shares_of_events_and_of_other_months():
+    happened, warned = np.array([[1, 1, 1, 0, 0, 0, 0], [1, 1, 0, 1, 0, 0, 0]], bool)
+    assert warning_rates(happened, warned) == {"hit_rate": 2 / 3, "false_alarm_rate": 1 / 4}
+    assert np.isnan(warning_rates(happened[3:], warned[3:])["hit_rate"])

@@ -20,7 +20,7 @@ STUDY = ["vegetation", "--data=my data.csv", "--name=s", *as_options(SETTINGS)]
 
 
 def results(folder):
-    names = ("leaderboard", "test_predictions", "projection", "drought_risk")
+    names = ("leaderboard", "test_predictions", "forecast", "projection", "drought_risk")
     tables = (pd.read_csv(folder / "out" / f"{name}.csv") for name in names)
     return [table.drop(columns="run_id", errors="ignore").to_csv() for table in tables]
 
@@ -67,8 +67,9 @@ def mlflow_run(entry_point, cwd, **parameters):
     launch("mlflow", "run", ROOT, "--env-manager=local", "-e", entry_point, *options, cwd=cwd)
 
 
-def test_steps_on_three_machines_that_share_only_a_server(expected, server, tmp_path):
-    for machine, command in enumerate([["train", *STUDY], ["select", "s"], ["project", "s"]]):
+def test_steps_on_four_machines_that_share_only_a_server(expected, server, tmp_path):
+    commands = [["train", *STUDY], *([step, "s"] for step in ("select", "forecast", "project"))]
+    for machine, command in enumerate(commands):
         folder = tmp_path / str(machine)
         folder.mkdir()
         if machine == 0:
@@ -86,21 +87,24 @@ def test_mlflow_run_keeps_relative_paths_and_links_to_the_studys_runs(expected, 
 
     client = client_in(tmp_path)
     [launcher] = runs_of(client, "Default")
-    for step in ("train", "select", "project"):
+    for step in ("train", "select", "forecast", "project"):
         [run] = runs_of(client, "s", step)
         assert launcher.data.tags[f"aridcast.{step}_run"] == run.info.run_id
 
 
-def test_mlflow_run_step_by_step_with_a_relative_store(expected, tmp_path, monkeypatch):
+def test_mlflow_run_step_by_step_with_a_relative_store_then_on_jax(expected, tmp_path, monkeypatch):
     monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///elsewhere.db")
     mlflow_run("train", tmp_path, data="my data.csv", name="s", set=json.dumps(SETTINGS))
     mlflow_run("select", tmp_path, name="s")
+    mlflow_run("forecast", tmp_path, name="s")
     mlflow_run("project", tmp_path, name="s")
     assert results(tmp_path) == expected
 
+    mlflow_run("forecast", tmp_path, name="s", rain_outlook="70,20,10", out="dry")
+    assert pd.read_csv("dry/forecast.csv").rain_outlook_effect.min() < 0
+    mlflow_run("tune", tmp_path, data="my data.csv", name="s", set=json.dumps(QUICK), trials=1)
+    assert len(pd.read_csv("out/trials.csv")) == 1
 
-def test_registered_model_projects_alike_on_jax(tmp_path):
-    launch("aridcast", "run", *STUDY, cwd=tmp_path)
     launch("aridcast", "project", "s", "--out=jax", cwd=tmp_path, KERAS_BACKEND="jax")
     on_tensorflow, on_jax = (pd.read_csv(f"{out}/projection.csv") for out in ("out", "jax"))
     columns = ["mean", "lower", "upper"]

@@ -8,7 +8,7 @@ from helpers import randomised
 
 from aridcast.models.architectures import ARCHITECTURES
 from aridcast.models.networks import build_network, build_sampler
-from aridcast.models.recipe import Recipe
+from aridcast.models.recipe import Member
 from aridcast.models.tensorflow_backend import accelerate
 from aridcast.models.tensorflow_backend.recurrent import FusedRecurrent, is_fusable
 
@@ -19,14 +19,14 @@ KEYS = np.random.default_rng(1).integers(2**32, size=6, dtype=np.uint32)
 @pytest.fixture(scope="module", params=ARCHITECTURES)
 def stock(request):
     keras.utils.set_random_seed(0)
-    network = build_network(Recipe(request.param, window=12), features=5)
+    network = build_network(Member(request.param, window=12), features=5)
     network.set_weights(randomised(network.get_weights()))
     return request.param, network
 
 
 def sampler_of(stock, dropout):
     name, network = stock
-    sampler = build_sampler(Recipe(name, window=12, dropout=dropout), features=5)
+    sampler = build_sampler(Member(name, window=12, dropout=dropout), features=5)
     sampler.set_weights(network.get_weights())
     return sampler
 
@@ -59,6 +59,12 @@ def test_sampling_varies_by_key_alone_and_leaves_the_weights(stock):
     assert len(np.unique(in_batch)) == 6
     np.testing.assert_allclose(sampler([WINDOWS[:1], KEYS[3:4]]), in_batch[3:4], atol=1e-5)
     np.testing.assert_equal(sampler.get_weights(), stock[1].get_weights())
+
+
+def test_size_scales_every_layer(stock):
+    name, network = stock
+    half = build_network(Member(name, window=12, size=0.5), features=5)
+    assert 0.24 < half.count_params() / network.count_params() < 0.35
 
 
 def test_layers_with_other_options_are_left_as_they_are():

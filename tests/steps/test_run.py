@@ -1,19 +1,28 @@
 import json
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import mlflow
 import pandas as pd
 import pytest
-from helpers import ODD_REGIONS, QUICK, panel_of, runs_of, small_record
+from helpers import ODD_REGIONS, QUICK, panel_of, runs_of, shuffled, small_record, study
 
 import aridcast
+from aridcast.models.saved_model import SavedModel
 
 INTERFACE = {
     "leaderboard": "model cv_rmse cv_r2 cv_skill stable selected test_rmse test_r2",
     "test_predictions": "date region model observed predicted lower upper",
+    "forecast": "date region lead mean lower upper",
     "projection": "date region scenario mean lower upper",
     "drought_risk": "year region scenario probability",
 }
+
+
+def registered(client):
+    source = client.get_model_version_by_alias("s", "champion").source
+    return SavedModel.load(Path(mlflow.artifacts.download_artifacts(source), "data", "aridcast"))
 
 
 @pytest.mark.parametrize(("name", "columns"), INTERFACE.items())
@@ -31,24 +40,29 @@ def test_leaderboard_scores_are_those_of_the_written_predictions(finished):
     squared = (predictions.predicted - predictions.observed) ** 2
     rmse = squared.groupby([predictions.model, predictions.region]).mean() ** 0.5
     board = selected.leaderboard.set_index("model")
-    assert set(board.index) == {"cnn", "lstm", "climatology", "damped_persistence"}
+    assert set(board.index) == {
+        *("climatology", "same_month_last_year", "damped_persistence", "ridge", "gaussian_process"),
+        *("cnn", "lstm", "network_blend", "blend"),
+    }
     assert rmse.groupby("model").mean().to_dict() == pytest.approx(board.test_rmse.to_dict())
     skill = 1 - board.cv_rmse / board.cv_rmse["climatology"]
     assert board.cv_skill.tolist() == pytest.approx(skill.tolist())
 
 
 def test_every_fit_fold_and_ensemble_is_a_nested_run_with_its_provenance(finished):
-    runs = runs_of(finished.client, "s")
+    runs, model = runs_of(finished.client, "s"), registered(finished.client)
     kinds = {run.info.run_id: run.data.tags["aridcast.kind"] for run in runs}
     nesting = Counter(
         (kinds.get(run.data.tags.get("mlflow.parentRunId")), kinds[run.info.run_id]) for run in runs
     )
     assert nesting == {
         (None, "train"): 1,
-        (None, "candidate"): 4,
-        ("candidate", "fit"): 4,
-        ("candidate", "cv_fold"): 12,
+        (None, "candidate"): 11,
+        ("candidate", "fit"): 2 * 2,
+        ("candidate", "cv_fold"): 2 * 2 * 3,
         (None, "select"): 1,
+        ("select", "refit"): len({*model.outlook.members, *model.projection.members}),
+        (None, "forecast"): 1,
         (None, "project"): 1,
         ("project", "ensemble"): 6,
     }
@@ -58,8 +72,42 @@ def test_every_fit_fold_and_ensemble_is_a_nested_run_with_its_provenance(finishe
         assert run.data.tags["aridcast.data_hash"] == digest
         assert run.data.tags["mlflow.source.git.commit"]
         assert json.loads(run.data.tags["aridcast.versions"])["mlflow"] == mlflow.__version__
-        assert (run.data.params["seed"], run.data.params["training.epochs"]) == ("42", "4")
-        assert finished.client.list_artifacts(run.info.run_id)
+        assert run.data.params["training.epochs"] == "4"
+        assert finished.client.list_artifacts(run.info.run_id) or kinds[run.info.run_id] == "refit"
+    assert {run.data.params["seed"] for run in runs_of(finished.client, "s", "fit")} == {"42", "43"}
+
+
+def test_blends_are_the_stated_means_of_their_members(finished):
+    predictions = finished.result.selected.test_predictions
+    by_model = predictions.pivot(index=["region", "date"], columns="model", values="predicted")
+    networks = (by_model.cnn + by_model.lstm) / 2
+    assert by_model.network_blend.tolist() == pytest.approx(networks.tolist())
+    share = study().ensembles.ridge_share
+    blend = (1 - share) * networks + share * by_model.ridge
+    assert by_model.blend.tolist() == pytest.approx(blend.tolist())
+    members = finished.result.selected.leaderboard.set_index("model").members
+    assert members[["ridge", "cnn", "network_blend", "blend"]].tolist() == [1, 2, 4, 5]
+
+
+def test_registered_models_are_refitted_on_the_whole_record(finished):
+    model = registered(finished.client)
+    fits = (
+        fit
+        for role in (model.outlook, model.projection)
+        for fitted in role.members.values()
+        for fit in fitted.regions.values()
+    )
+    assert {fit.transform.fit_end for fit in fits} == {model.history.span.stop}
+
+
+def test_intervals_and_skill_are_logged_by_lead(finished):
+    board = finished.result.selected.leaderboard.set_index("model")
+    for metric in ("cv_rmse", "cv_coverage", "cv_width", "cv_crps", "test_coverage"):
+        history = finished.client.get_metric_history(board.run_id["ridge"], f"by_lead/{metric}")
+        assert sorted(point.step for point in history) == list(range(1, 13))
+    tested = finished.result.selected.test_predictions
+    covered = tested.observed.between(tested.lower, tested.upper).groupby(tested.model).mean()
+    assert covered.to_dict() == pytest.approx(board.test_coverage.to_dict())
 
 
 def test_loss_curves_are_metric_history(finished):
@@ -79,41 +127,55 @@ def test_scenarios_share_their_draws_so_no_change_gives_exactly_zero(finished):
     ).all()
 
 
-def test_project_continues_from_newer_data(finished, tmp_path, monkeypatch):
-    uri = f"sqlite:///{finished.folder}/mlflow.db"
-    monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
+def test_project_continues_from_newer_data(finished_store):
     record = small_record().query("region == '=1+1'")
     newer = pd.concat([record, record[:5].assign(date=record.date + pd.DateOffset(years=9))])
     result = aridcast.project("s", newer, set={"scenarios": [], "device": "cpu"})
-    # Leave the shared store as it was.
-    for run in runs_of(finished.client, "s")[:2]:
-        finished.client.delete_run(run.info.run_id)
     assert result.projection.date.min() == pd.Timestamp("2025-06-01")
     assert result.drought_risk.year.tolist() == list(range(2026, 2032))
 
 
-def test_champion_loads_as_a_pyfunc_and_repeats_the_tested_predictions(finished, monkeypatch):
-    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{finished.folder}/mlflow.db")
-    model = mlflow.pyfunc.load_model("models:/s@champion")
-    record, selected = small_record(), finished.result.selected
-    forecast = model.predict(record[record.date.between("2022-04", "2024-03")])
-    tested = selected.test_predictions
-    tested = tested[(tested.model == selected.model) & (tested.date == "2024-04-01")]
-    assert forecast.date.tolist() == tested.date.tolist()
-    assert forecast["mean"].tolist() == pytest.approx(tested.predicted.tolist(), abs=1e-6)
+def test_champion_loads_as_a_pyfunc_and_gives_the_forecasts_first_month(finished_store):
+    model, record = mlflow.pyfunc.load_model("models:/s@champion"), small_record()
+    predicted = model.predict(record[record.date >= "2024"])
+    forecast = finished_store.result.forecast.forecast.query("lead == 1")
+    assert predicted.date.tolist() == forecast.date.tolist()
+    assert predicted["mean"].tolist() == pytest.approx(forecast["mean"].tolist(), abs=1e-6)
 
     with pytest.raises(aridcast.InputError, match="not trained on 'Erbil'"):
         model.predict(record.replace({"region": {"=1+1": "Erbil"}}))
-    with pytest.raises(aridcast.InputError, match="needs the last 24"):
-        model.predict(record[record.date >= "2024"])
+    with pytest.raises(aridcast.InputError, match="needs the last 12"):
+        model.predict(record[record.date >= "2024-02"])
 
 
+@pytest.mark.integration
 def test_uneven_records_without_drivers_are_projected_each_from_its_own_end():
     record = small_record()[["date", "region", "evi"]]
     record = record[(record.region != "=1+1") | record.date.between("2017-05", "2022-09")]
-    settings = QUICK | {"architectures": ["cnn"], "drivers": [], "network.pooled": True}
+    settings = QUICK | {"architectures": ["cnn"], "drivers": [], "network.pooled": False}
     result = aridcast.run("vegetation", record, set=settings, name="s")
     starts = result.projected.projection.groupby("region").date.min()
     assert starts.tolist() == [pd.Timestamp("2022-10"), pd.Timestamp("2025-01")]
+    assert result.forecast.forecast.groupby("region").date.min().tolist() == starts.tolist()
     assert "=1+1" not in set(result.selected.test_predictions.region)
     assert result.projected.projection["mean"].between(0, 1).all()
+
+
+@pytest.mark.integration
+def test_without_skill_climatology_is_the_champion_and_nothing_is_projected(finished, caplog):
+    shutil.copytree(finished.folder / "out", "out")
+    Path("out/annual.csv").write_text("the user's own")
+    record = shuffled(small_record(), ["evi"], seed=0)
+    settings = QUICK | {"architectures": ["cnn"], "policy": "default"}
+    with caplog.at_level("INFO", "aridcast"):
+        result = aridcast.run("vegetation", record, set=settings, name="s", out="out")
+
+    assert (result.selected.model, result.projected) == ("climatology", None)
+    assert caplog.text.count("The record shows no skill") == 2
+    means = record.groupby(["region", record.date.dt.month]).evi.mean()
+    assert result.forecast.forecast["mean"].tolist() == pytest.approx(means.tolist(), abs=1e-6)
+    assert result.forecast.forecast.below_normal.between(0.25, 0.4).all()
+    assert not Path("out/projection.csv").exists()
+    assert Path("out/annual.csv").exists()
+    with pytest.raises(aridcast.NoModelError, match="has no projection model"):
+        aridcast.project("s")

@@ -2,36 +2,31 @@
 
 import pandas as pd
 import pytest
-from helpers import QUICK, client_in, panel_of, runs_of, small_record, study
+from helpers import QUICK, client_in, fitted_here, plan_of, runs_of, small_record
 
 import aridcast
 from aridcast.tracking import queries
 from aridcast.tracking.runs import EVALUATION, Recorder
 from aridcast.tracking.store import open_experiment
 from aridcast.tracking.training_runs import PANEL_FILE, log_candidate
-from aridcast.training.candidate import Candidate
-from aridcast.training.fit import run_fits
-from aridcast.training.plan import Plan
 
-STUDY = study(**QUICK | {"policy": "vegetation-paper", "network.pooled": True})
-PLAN = Plan.of(STUDY, panel_of(small_record()))
+PLAN = plan_of(small_record(), "vegetation-paper", policy="vegetation-paper", network__pooled=True)
 
 
 @pytest.fixture(scope="module")
 def log_training():
-    fits = {model: PLAN.fits(model) for model in PLAN.models}
-    results = {model: run_fits(fits[model]) for model in fits}
+    fitted = {model: fitted_here(PLAN, model) for model in ("climatology", "cnn", "lstm")}
 
     def log(evaluation="a", **cv_r2):
         with open_experiment("s", create_for=PLAN.panel) as experiment:
-            recorder = Recorder(experiment, STUDY, PLAN.panel, {EVALUATION: evaluation})
+            recorder = Recorder(experiment, PLAN.study, PLAN.panel, {EVALUATION: evaluation})
             with recorder.step("train") as run:
                 with run.artefacts() as folder:
                     PLAN.panel.save(folder / PANEL_FILE)
                 for model, r2 in cv_r2.items():
-                    candidate = Candidate(fits[model][0].recipe, results[model])
+                    candidate = fitted[model]
                     candidate.summary.update(cv_r2=r2, cv_r2_worst_region=r2)
-                    log_candidate(recorder, run, candidate, sigmas=2)
+                    log_candidate(recorder, run, candidate)
         return run.id
 
     return log
@@ -100,3 +95,17 @@ def test_project_without_a_champion_has_none_to_load(log_training):
     log_training(cnn=0.7)
     with pytest.raises(aridcast.NoModelError, match="no champion"):
         aridcast.project("s")
+
+
+def test_without_a_refit_the_registered_model_repeats_the_tested_predictions(log_training):
+    log_training(lstm=0.7)
+    tested = aridcast.select("s").test_predictions
+    tested = tested[tested.date == "2024-04-01"]
+    record = small_record()
+    forecast = aridcast.forecast("s", record[record.date.between("2022-04", "2024-03")]).forecast
+    columns = ["date", "region", "lower", "upper"]
+    pd.testing.assert_frame_equal(
+        *(table[columns].reset_index(drop=True) for table in (forecast.query("lead == 1"), tested)),
+        check_dtype=False,
+        atol=1e-6,
+    )

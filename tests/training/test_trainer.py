@@ -1,14 +1,14 @@
+from dataclasses import replace
+
 import keras
 import numpy as np
 import pytest
 
 from aridcast.features.windows import Examples
 from aridcast.models.networks import build_network
-from aridcast.models.recipe import Recipe
+from aridcast.models.recipe import Member
 from aridcast.settings import Plateau, Stopping
 from aridcast.training.trainer import Trainer
-
-SEED = 7
 
 
 def examples(count, seed, sign=1):
@@ -16,11 +16,11 @@ def examples(count, seed, sign=1):
     return Examples(windows, sign * windows[:, -3:, 0].mean(axis=1))
 
 
-def keras_fit(recipe, training, validation, stopping, plateau):
-    keras.utils.set_random_seed(SEED)
-    model = build_network(recipe, features=5)
-    optimizer = keras.optimizers.get(recipe.optimizer)
-    optimizer.learning_rate = recipe.learning_rate
+def keras_fit(member, training, validation, stopping, plateau):
+    keras.utils.set_random_seed(member.seed)
+    model = build_network(member, features=5)
+    optimizer = keras.optimizers.get(member.optimizer)
+    optimizer.learning_rate = member.learning_rate
     model.compile(optimizer, "mse")
     callbacks = [
         keras.callbacks.EarlyStopping(patience=stopping.patience, restore_best_weights=True),
@@ -32,7 +32,7 @@ def keras_fit(recipe, training, validation, stopping, plateau):
         *training,
         validation_data=validation,
         epochs=stopping.epochs,
-        batch_size=recipe.batch_size,
+        batch_size=member.batch_size,
         shuffle=False,
         callbacks=callbacks,
         verbose=0,
@@ -40,11 +40,11 @@ def keras_fit(recipe, training, validation, stopping, plateau):
     return model, history.history
 
 
-def assert_follows_keras(recipe, validation, stopping, plateau):
+def assert_follows_keras(member, validation, stopping, plateau):
     """With dropout on, and a last batch that is smaller than the others."""
     training = examples(40, seed=0)
-    model, history = keras_fit(recipe, training, validation, stopping, plateau)
-    trainer = Trainer(recipe, 5, SEED)
+    model, history = keras_fit(member, training, validation, stopping, plateau)
+    trainer = Trainer(member, 5)
     trained = trainer.fit(training, validation, stopping, plateau, shuffle=False)
 
     for curve in ("loss", "val_loss", "learning_rate"):
@@ -58,20 +58,20 @@ def assert_follows_keras(recipe, validation, stopping, plateau):
 
 @pytest.mark.parametrize("model", ["bilstm_gru", "cnn_bilstm_am", "tcn", "transformer"])
 def test_loop_follows_model_fit(model):
-    assert_follows_keras(Recipe(model, window=12), examples(12, 1), Stopping(epochs=4), Plateau())
+    assert_follows_keras(Member(model, window=12), examples(12, 1), Stopping(epochs=4), Plateau())
 
 
 @pytest.mark.parametrize("optimizer", ["rmsprop", "sgd", "adadelta", "adagrad", "adamax", "nadam"])
 def test_one_weight_vector_gives_each_optimizers_own_updates(optimizer):
-    recipe = Recipe("cnn", window=12, optimizer=optimizer, learning_rate=0.01)
-    assert_follows_keras(recipe, examples(12, 1), Stopping(epochs=3), Plateau())
+    member = Member("cnn", window=12, optimizer=optimizer, learning_rate=0.01)
+    assert_follows_keras(member, examples(12, 1), Stopping(epochs=3), Plateau())
 
 
 def test_stopping_and_schedule_follow_the_keras_callbacks():
     # Learning the training targets makes these worse, so both callbacks act.
     opposite = examples(40, seed=0, sign=-1)
     trained = assert_follows_keras(
-        Recipe("cnn", window=12),
+        Member("cnn", window=12),
         opposite,
         Stopping(epochs=60, patience=9),
         Plateau(patience=2, min_rate=2e-4),
@@ -84,15 +84,24 @@ def test_fit_is_traced_once_and_ignores_the_fits_before_it(monkeypatch):
     traces = []
     update = Trainer._update
     monkeypatch.setattr(Trainer, "_update", lambda *given: traces.append(1) or update(*given))
-    recipe, rules = Recipe("cnn_bilstm", window=12), (Stopping(epochs=4), Plateau(patience=1))
+    member, rules = Member("cnn_bilstm", window=12), (Stopping(epochs=4), Plateau(patience=1))
     task = examples(40, seed=0), examples(12, seed=1)
 
-    used = Trainer(recipe, 5, SEED)
+    used = Trainer(member, 5)
     used.fit(examples(21, seed=2), examples(5, seed=3, sign=-1), *rules)
     after_another = used.fit(*task, *rules)
     assert len(traces) == 1
 
-    fresh = Trainer(recipe, 5, SEED).fit(*task, *rules)
+    fresh = Trainer(member, 5).fit(*task, *rules)
     assert after_another.curves == fresh.curves
     np.testing.assert_equal(after_another.weights, fresh.weights)
-    assert Trainer(recipe, 5, SEED + 1).fit(*task, *rules).curves != fresh.curves
+    assert Trainer(replace(member, seed=1), 5).fit(*task, *rules).curves != fresh.curves
+
+
+def test_batch_grows_with_the_data():
+    member = Member("cnn", window=12, most_batches=2)
+    grown, fixed = (
+        Trainer(own, 5).fit(examples(40, 0), examples(12, 1), Stopping(epochs=2), Plateau()).curves
+        for own in (member, replace(member, most_batches=None, batch_size=20))
+    )
+    assert grown == fixed

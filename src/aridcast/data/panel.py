@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -30,8 +31,14 @@ class Series:
         months = self.months[~np.isnan(self.values[:, 0])]
         return months[(months >= within.start) & (months < within.stop)]
 
-    def target(self, months: np.ndarray) -> np.ndarray:
-        return self.values[months - self.start, 0]
+    def at(self, months: np.ndarray) -> np.ndarray:
+        """(..., variable). Months outside the record are gaps."""
+        inside = (months >= self.start) & (months < self.end)
+        values = self.values[np.where(inside, months - self.start, 0)]
+        return np.where(inside[..., None], values, np.nan)
+
+    def before(self, end: int) -> "Series":
+        return Series(self.start, self.values[: max(end - self.start, 0)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +69,10 @@ class Panel:
     def span(self) -> range:
         members = self.series.values()
         return range(min(s.start for s in members), max(s.end for s in members))
+
+    def part(self, regions: Iterable[str], end: int) -> Self:
+        """Those regions' months before ``end``."""
+        return replace(self, series={region: self.series[region].before(end) for region in regions})
 
     def digest(self) -> str:
         """A hash of the content, whatever file or spelling it came from."""

@@ -8,10 +8,11 @@ from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 from urllib.parse import urlsplit
 
+import numpy as np
 import pandas as pd
 import pooch
 
-from aridcast.data.panel import Panel
+from aridcast.data.panel import Panel, Series
 from aridcast.data.quality import control_quality
 from aridcast.data.reader import read_record
 from aridcast.data.simulator import simulated_sample
@@ -46,21 +47,28 @@ def load_panel(data: Data, study: Study) -> Panel:
     return control_quality(read_record(tables, study), study.quality, simulated=simulated)
 
 
-def load_recent(data: Data, study: Study, trained_on: Panel) -> Panel:
-    """Other months of the regions that a model was trained on."""
+def load_recent(data: Data, study: Study, trained_on: Panel, window: int) -> Panel:
+    """Other months of the regions that a model was trained on, after its own earlier months."""
     panel = load_panel(data, study)
+    # Less than a year would hide wrong units.
+    needed = max(window, 12)
     if panel.target != trained_on.target:
         raise InputError(f"The model predicts {trained_on.target}; the data hold {panel.target}.")
     for region, series in panel.series.items():
         if region not in trained_on.series:
             known = ", ".join(list(trained_on.series)[:20])
             raise InputError(f"The model was not trained on '{region}'. It knows: {known}.")
-        if len(series.values) < study.network.window:
+        if len(series.values) < needed:
             raise InputError(
-                f"{region} has {len(series.values)} months; the model needs the last "
-                f"{study.network.window}."
+                f"{region} has {len(series.values)} months; the model needs the last {needed}."
             )
-    return replace(panel, simulated=trained_on.simulated)
+    joined = {region: _joined(trained_on.series[region], s) for region, s in panel.series.items()}
+    return replace(trained_on, series=joined)
+
+
+def _joined(older: Series, newer: Series) -> Series:
+    earlier = older.at(np.arange(older.start, newer.start))
+    return Series(min(older.start, newer.start), np.concatenate([earlier, newer.values]))
 
 
 def is_given(data: Data) -> bool:

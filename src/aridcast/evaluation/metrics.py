@@ -39,3 +39,16 @@ def score(observed: np.ndarray, predicted: np.ndarray, climatology: np.ndarray) 
         "climatology_rmse": reference,
         "skill": skill(rmse, reference),
     }
+
+
+def warning_rates(happened: np.ndarray, warned: np.ndarray) -> dict[str, float]:
+    """The shares of events, and of other months, that were warned of. NaN where there are none."""
+    cases = {"hit_rate": warned[happened], "false_alarm_rate": warned[~happened]}
+    return {name: float(part.mean()) if part.size else np.nan for name, part in cases.items()}
+
+
+def rmse_over_regions(errors: np.ndarray, region: np.ndarray) -> float:
+    """The mean of the regions' RMSEs. ``region`` holds whole numbers."""
+    counts = np.bincount(region)
+    squares = np.bincount(region, errors**2)[counts > 0]
+    return float(np.sqrt(squares / counts[counts > 0]).mean()) if region.size else np.nan

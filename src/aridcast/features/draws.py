@@ -10,6 +10,7 @@ class Stream(IntEnum):
     WEATHER = 0
     DROPOUT = 1
     ERRORS = 2
+    PERMUTATIONS = 3
 
 
 def chain_generators(

@@ -53,3 +53,13 @@ def observed_weather(panel: Panel, transforms: Mapping[str, Transform]) -> dict[
         region: WeatherYears(origin, transforms[region].fill(series)[months - series.start, 1:])
         for region, series in panel.series.items()
     }
+
+
+def earlier_years(months: np.ndarray, seen: range, steps_back: np.ndarray) -> np.ndarray:
+    """The same calendar months in the years of ``seen``, which ``months`` come after.
+
+    Step 0 puts the first month in the last of those years. Steps and runs of months that leave
+    them wrap around.
+    """
+    whole = len(seen) // 12 * 12
+    return seen.stop - whole + (months - seen.stop - 12 * (steps_back + 1)) % whole

@@ -1,4 +1,4 @@
-"""Keras models of a Recipe. Both forms hold the same weights, in the same order."""
+"""Keras models of a Member. Both forms hold the same weights, in the same order."""
 
 import importlib
 import itertools
@@ -8,27 +8,32 @@ import keras
 from keras import KerasTensor, layers
 
 from aridcast.models.keyed_dropout import KeyedDropout
-from aridcast.models.recipe import Recipe
+from aridcast.models.recipe import Member
 
 
-def build_network(recipe: Recipe, features: int) -> keras.Model:
-    """Window → next month's scaled target, in stock layers alone."""
-    window = keras.Input((recipe.window, features))
-    return keras.Model(window, _predict(recipe, window, lambda x, rate: layers.Dropout(rate)(x)))
+def build_network(member: Member, features: int) -> keras.Model:
+    """Window → next month's scaled target, less any base's part. Stock layers alone."""
+    window = keras.Input((member.window, features))
+    return keras.Model(window, _predict(member, window, lambda x, rate: layers.Dropout(rate)(x)))
 
 
-def build_sampler(recipe: Recipe, features: int) -> keras.Model:
+def build_sampler(member: Member, features: int) -> keras.Model:
     """(Window, key) → one MC-Dropout draw. Call it in inference mode: dropout is always on."""
-    window = keras.Input((recipe.window, features))
+    window = keras.Input((member.window, features))
     keys = keras.Input((), dtype="uint32")
     sites = itertools.count()
-    draw = _predict(recipe, window, lambda x, rate: KeyedDropout(rate, next(sites))(x, keys))
+    draw = _predict(member, window, lambda x, rate: KeyedDropout(rate, next(sites))(x, keys))
     return keras.Model([window, keys], draw)
 
 
 def _predict(
-    recipe: Recipe, window: KerasTensor, dropout: Callable[[KerasTensor, float], KerasTensor]
+    member: Member, window: KerasTensor, dropout: Callable[[KerasTensor, float], KerasTensor]
 ) -> KerasTensor:
-    architecture = importlib.import_module(f"aridcast.models.architectures.{recipe.model}")
-    rate = architecture.DROPOUT if recipe.dropout is None else recipe.dropout
-    return layers.Dense(1)(architecture.encode(window, lambda x: dropout(x, rate)))
+    architecture = importlib.import_module(f"aridcast.models.architectures.{member.model}")
+    rate = architecture.DROPOUT if member.dropout is None else member.dropout
+    # Widths stay even, for the transformer's pairs of sines and cosines.
+    encoded = architecture.encode(
+        window, lambda x: dropout(x, rate), lambda units: 2 * round(units * member.size / 2)
+    )
+    # A network that corrects a base starts as no correction.
+    return layers.Dense(1, kernel_initializer="zeros" if member.base else "glorot_uniform")(encoded)

@@ -1,29 +1,35 @@
-"""Plain prediction, without dropout, on the stock Keras network."""
+"""A Forecaster's plain prediction, without dropout."""
 
-import functools
-import threading
+from collections.abc import Sequence
 
 import numpy as np
 
-from aridcast.data.panel import Panel
-from aridcast.features.windows import windows_before
+from aridcast.models.chains import Chains, Network, Start
+from aridcast.models.fitted import Weights
 from aridcast.models.forecaster import Forecaster
-from aridcast.models.networks import build_network
-
-_network_for = functools.lru_cache(maxsize=2)(build_network)
-# Regions take turns on one network, and a model server calls from several threads.
-_one_at_a_time = threading.Lock()
+from aridcast.models.recipe import Member
 
 
-def predict_next(forecaster: Forecaster, recent: Panel) -> list[float]:
-    """For each region, the month after its last."""
-    predicted = []
-    for region, series in recent.series.items():
-        transform = forecaster.regions[region].transform
-        window = windows_before(series, transform, np.array([series.end]), forecaster.recipe.window)
-        with _one_at_a_time:
-            network = _network_for(forecaster.recipe, window.shape[-1])
-            network.set_weights(forecaster.weights(region))
-            scaled = network.predict_on_batch(window)
-        predicted.append(transform.unscale_target(scaled).item())
-    return predicted
+def predict(forecaster: Forecaster, starts: Sequence[Start]) -> list[np.ndarray]:
+    """For each Start, (chain, step). Each member runs forward on its own output."""
+    totals = [np.zeros(start.weather.shape[:2]) for start in starts]
+    for member, fitted in forecaster.members.items():
+        sharing: dict[int, list[int]] = {}
+        for position, start in enumerate(starts):
+            sharing.setdefault(fitted.regions[start.region].network, []).append(position)
+        for number, positions in sharing.items():
+            chains = Chains(fitted.regions, [starts[p] for p in positions], member.window)
+            network = _network(member, chains.features.shape[-1], fitted.networks[number])
+            for position, path in zip(positions, chains.run(network), strict=True):
+                totals[position] += forecaster.recipe.shares[member] * path
+    return totals
+
+
+def _network(member: Member, features: int, weights: Weights) -> Network | None:
+    if not member.is_network:
+        return None
+    # Imported on use, since linear models need no Keras.
+    from aridcast.models.runner import compiled
+
+    call = compiled(member, features, weights)
+    return lambda windows, _: call(windows)

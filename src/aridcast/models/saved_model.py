@@ -6,34 +6,33 @@ from pathlib import Path
 from typing import Any, Self
 
 from aridcast.data.panel import Panel
-from aridcast.errors import InputError
 from aridcast.models.forecaster import Forecaster
-
-FORMAT_VERSION = 1
-
-
-def check_format(version: int, what: str) -> None:
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"{what} has format version {version}, and this aridcast reads up to "
-            f"{FORMAT_VERSION}. Upgrade aridcast."
-        )
+from aridcast.models.forecaster_files import (
+    FORMAT_VERSION,
+    check_format,
+    load_forecaster,
+    save_forecaster,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    """``outlook`` serves short leads and ``projection`` the decades; they may be one object."""
+    """``outlook`` serves short leads and ``projection`` the decades; they may be one object.
+
+    ``projection`` is None where no network passed the policy.
+    """
 
     outlook: Forecaster
-    projection: Forecaster
+    projection: Forecaster | None
     history: Panel
     study: dict[str, Any]
 
     def save(self, folder: Path) -> None:
-        self.outlook.save(folder / "outlook")
-        projection = "outlook" if self.projection is self.outlook else "projection"
-        if projection != "outlook":
-            self.projection.save(folder / projection)
+        save_forecaster(self.outlook, folder / "outlook")
+        projection = "outlook" if self.projection is self.outlook else None
+        if self.projection and not projection:
+            projection = "projection"
+            save_forecaster(self.projection, folder / projection)
         self.history.save(folder / "history.npz")
         description = {
             "format_version": FORMAT_VERSION,
@@ -48,6 +47,6 @@ class SavedModel:
         description = json.loads((folder / "model.json").read_bytes())
         check_format(description["format_version"], "The model")
         outlook, projection = description["outlook"], description["projection"]
-        loaded = {name: Forecaster.load(folder / name) for name in {outlook, projection}}
+        loaded = {name: load_forecaster(folder / name) for name in {outlook, projection} if name}
         history = Panel.load(folder / "history.npz")
-        return cls(loaded[outlook], loaded[projection], history, description["study"])
+        return cls(loaded[outlook], loaded.get(projection), history, description["study"])

@@ -1,15 +1,13 @@
 """The EVI paper's analyses of projected paths."""
 
-from statistics import NormalDist
-
 import numpy as np
 import pandas as pd
 
 from aridcast.data.months import as_dates
+from aridcast.evaluation.intervals import SIGMAS
 from aridcast.projection.years import whole_years
 from aridcast.settings import BASELINE
 
-SIGMAS = {"two_sigma": 2.0, "ninety_percent": NormalDist().inv_cdf(0.95)}
 # The paper multiplies its σ by a factor that grows from 1 to 3 over its 312 months.
 PAPER_WIDENING_A_MONTH = 2 / 311
 TIPPING_YEARS = 5

@@ -47,7 +47,7 @@ class EnsembleResult:
 
 def device_in_use() -> str:
     # Imported on use so that the parent process, which plans ensembles, never loads Keras.
-    from aridcast.models.rollout import backend
+    from aridcast.models.runner import backend
 
     return str(backend.device_name())
 
@@ -60,7 +60,7 @@ def run_ensemble(ensemble: Ensemble) -> EnsembleResult:
     monthly = monthly_band(paths, start, ensemble.study.intervals)
     if not monthly["mean"].between(*INDEX_RANGE).all():
         raise NoModelError(
-            f"{ensemble.forecaster.recipe.model} cannot project {ensemble.region}: fed its own "
+            f"{ensemble.forecaster.recipe.name} cannot project {ensemble.region}: fed its own "
             f"output under '{ensemble.scenario.name}', it leaves the index's range."
         )
     return EnsembleResult(

@@ -1,6 +1,7 @@
 """Rank the tracked candidates, and make the winner the champion."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,27 +9,40 @@ import pandas as pd
 from aridcast.data.panel import Panel
 from aridcast.data.sources import Data, is_given, load_panel
 from aridcast.errors import InputError, NoModelError
+from aridcast.models.forecaster import Forecaster
+from aridcast.models.recipe import BASELINES
 from aridcast.models.saved_model import SavedModel
+from aridcast.report.findings import selection_findings
+from aridcast.report.out_folder import check_writable, write_tables
 from aridcast.report.summaries import leaderboard_summary
-from aridcast.report.tables import check_writable, labelled, write_tables
+from aridcast.report.tables import labelled
 from aridcast.selection.ranking import rank
 from aridcast.study_files import FilePath, Overrides, amend_study, load_policy
 from aridcast.tracking import queries, registry
 from aridcast.tracking.provenance import provenance_tags
 from aridcast.tracking.runs import EVALUATION, OpenRun, Recorder
 from aridcast.tracking.store import Experiment, open_experiment
+from aridcast.tracking.training_runs import log_refit
+from aridcast.training.refit import refit
 
 log = logging.getLogger(__name__)
+
+IMPORTANCE_COLUMNS = ["variable", "lags", "rmse_rise_percent"]
 
 
 @dataclass(frozen=True, eq=False)
 class SelectResult:
+    """``model`` names the outlook model. ``findings`` says in sentences how far to trust it."""
+
     name: str
     model: str
+    projection_model: str | None
     version: int
     run_id: str
+    findings: list[str]
     leaderboard: pd.DataFrame
     test_predictions: pd.DataFrame
+    importance: pd.DataFrame
 
 
 def select(
@@ -55,35 +69,46 @@ def select(
         if not entries:
             raise NoModelError(f"Evaluation {training.evaluation} has no complete candidate left.")
 
-        leaderboard = labelled(rank(entries, policy), simulated=panel.simulated)
-        predictions = pd.concat(
-            (queries.stored_test_predictions(experiment, run_id) for run_id in leaderboard.run_id),
-            ignore_index=True,
-        )
-        tables = {"leaderboard": leaderboard, "test_predictions": predictions}
-        verdicts = pd.concat([leaderboard[["model", "run_id", "reason"]], pd.DataFrame(ignored)])
-        winner = next(leaderboard[leaderboard.selected].itertuples(), None)
+        board = rank(entries, policy)
+        predictions = (queries.stored_test_predictions(experiment, run) for run in board.run_id)
+        tables = {
+            "leaderboard": board,
+            "test_predictions": pd.concat(predictions, ignore_index=True),
+        }
+        verdicts = pd.concat([board[["model", "run_id", "reason"]], pd.DataFrame(ignored)])
+        # The outlook model's run, then the projection model's if there is one.
+        chosen = [*board.run_id[board.selected], *board.run_id[board.projects]]
 
         recorder = Recorder(experiment, study, panel, {EVALUATION: training.evaluation})
         with recorder.step("select") as run:
             run.log_yaml(policy.model_dump(), "policy.yaml")
-            run.log_tables(tables | {"verdicts": verdicts})
             queries.record_verdicts(experiment, verdicts.set_index("run_id").reason.to_dict())
-            log.info("%s", leaderboard_summary(leaderboard))
-            if winner is not None:
-                version = registry.champion_from(experiment, winner.run_id) or _register(
-                    run, winner.run_id, winner.reason, panel, training.evaluation
+            log.info("%s", leaderboard_summary(board, simulated=panel.simulated))
+            if chosen:
+                tested = {own: queries.stored_forecaster(experiment, own) for own in chosen}
+                backtest = tested[chosen[0]].backtest
+                tables["importance"] = pd.DataFrame(backtest.importance, columns=IMPORTANCE_COLUMNS)
+                findings = selection_findings(board, _rivals(experiment, board), backtest, policy)
+                log.info("%s", "\n".join(findings))
+                run.log_text("\n\n".join(findings), "findings.txt")
+                version = registry.champion_from(experiment, chosen) or _register(
+                    recorder, run, chosen, tested, panel, training.evaluation, study.jobs
                 )
                 run.tag("aridcast.model_version", str(version))
                 log.info("Version %d is the champion: models:/%s@champion", version, name)
+            tables = {key: labelled(t, simulated=panel.simulated) for key, t in tables.items()}
+            run.log_tables(tables | {"verdicts": verdicts})
 
     write_tables(tables, out)
-    if winner is None:
+    if not chosen:
         raise NoModelError(
             f"No network passed the policy '{study.policy}', so nothing was registered or "
             "projected. The leaderboard's 'reason' column says why."
         )
-    return SelectResult(name, winner.model, version, run.id, leaderboard, predictions)
+    outlook, *projection = (tested[own].recipe.name for own in chosen)
+    return SelectResult(
+        name, outlook, next(iter(projection), None), version, run.id, findings, **tables
+    )
 
 
 def _choose_training(
@@ -107,18 +132,36 @@ def _choose_training(
     return matching[0]
 
 
-def _register(run: OpenRun, candidate_run: str, reason: str, panel: Panel, evaluation: str) -> int:
-    forecaster = queries.stored_forecaster(run.experiment, candidate_run)
-    study = queries.stored_study(
-        run.experiment, queries.train_run_of(run.experiment, candidate_run)
-    )
-    model = SavedModel(forecaster, forecaster, panel, study.model_dump(mode="json"))
-    tags = provenance_tags(panel) | {
-        "model": forecaster.recipe.model,
-        EVALUATION: evaluation,
-        registry.CANDIDATE_RUN: candidate_run,
+def _rivals(experiment: Experiment, board: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    rows = board[board.selected | board.model.isin(BASELINES)].itertuples()
+    return {row.model: queries.stored_cv_predictions(experiment, row.run_id) for row in rows}
+
+
+def _register(
+    recorder: Recorder,
+    run: OpenRun,
+    chosen: Sequence[str],
+    tested: dict[str, Forecaster],
+    panel: Panel,
+    evaluation: str,
+    jobs: int | None,
+) -> int:
+    studies = [queries.study_of_candidate(run.experiment, own) for own in tested]
+    if any(study.refit for study in studies):
+        log.info("Refitting on the whole record.")
+    forecasters, fits = refit(list(zip(tested.values(), studies, strict=True)), panel, jobs)
+    for member, fit in fits:
+        log_refit(recorder, run, member, fit)
+
+    outlook, projection = forecasters[0], forecasters[-1] if len(chosen) > 1 else None
+    model = SavedModel(outlook, projection, panel, studies[0].model_dump(mode="json"))
+    names = {
+        "model": outlook.recipe.name,
+        "projection_model": projection.recipe.name if projection else "none",
     }
     description = (
-        f"`{forecaster.recipe.model}` for {panel.label} in {len(panel.series)} region(s); {reason}."
+        f"`{names['model']}` for {panel.label} in {len(panel.series)} region(s). Projection "
+        f"model: `{names['projection_model']}`. Its run's findings.txt says how far to trust it."
     )
-    return registry.register_champion(run, model, tags, description)
+    tags = provenance_tags(panel) | names | {EVALUATION: evaluation}
+    return registry.register_champion(run, model, chosen, tags, description)

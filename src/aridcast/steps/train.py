@@ -9,13 +9,14 @@ import pandas as pd
 
 from aridcast.data.sources import Data, load_panel, source_stem
 from aridcast.errors import InputError
-from aridcast.projection.analyses import SIGMAS
+from aridcast.report.out_folder import check_writable, write_tables
 from aridcast.report.summaries import plan_summary
-from aridcast.report.tables import check_writable, labelled, write_tables
+from aridcast.report.tables import labelled
 from aridcast.study_files import FilePath, Overrides, load_policy, load_study
 from aridcast.tracking.runs import EVALUATION, Recorder
 from aridcast.tracking.store import open_experiment
 from aridcast.tracking.training_runs import PANEL_FILE, log_candidate
+from aridcast.training.contest import candidate_count, candidates
 from aridcast.training.plan import Plan
 
 log = logging.getLogger(__name__)
@@ -59,23 +60,24 @@ def prepare(
 
 
 def execute(plan: Plan, name: str, out: FilePath | None) -> TrainResult:
-    scores = []
+    scores = {}
     with open_experiment(name, create_for=plan.panel) as experiment:
         log.info("%s\n%s", name, plan_summary(plan))
         recorder = Recorder(experiment, plan.study, plan.panel, {EVALUATION: plan.evaluation_id})
-        with recorder.step("train") as run, plan.candidates() as candidates:
+        with recorder.step("train") as run, candidates(plan) as finished:
             with run.artefacts() as folder:
                 plan.panel.save(folder / PANEL_FILE)
-            for number, candidate in enumerate(candidates, start=1):
-                log_candidate(recorder, run, candidate, SIGMAS[plan.study.intervals])
-                model = candidate.recipe.model
-                progress = f"[{number}/{len(plan.models)}] {model}"
+            for number, candidate in enumerate(finished, start=1):
+                log_candidate(recorder, run, candidate)
+                model = candidate.recipe.name
+                progress = f"[{number}/{candidate_count(plan)}] {candidate.title}"
                 if candidate.failure:
                     log.warning("%s failed in %s", progress, candidate.failure)
                 else:
-                    log.info("%s: CV R² %.3f", progress, candidate.summary["cv_r2"])
-                    scores.append(candidate.scores.assign(model=model).set_index("model"))
-            table = pd.concat(scores).sort_index(kind="stable").reset_index()
+                    r2, skill = candidate.summary["cv_r2"], candidate.summary["cv_skill"]
+                    log.info("%s: CV R² %.3f, skill %.3f", progress, r2, skill)
+                    scores[model] = candidate.scores.assign(model=model).set_index("model")
+            table = pd.concat(scores.values()).sort_index(kind="stable").reset_index()
             table = labelled(table, simulated=plan.panel.simulated)
             run.log_tables({"scores": table})
     write_tables({"scores": table}, out)

@@ -13,13 +13,16 @@ from mlflow.utils.validation import MAX_PARAM_VAL_LENGTH
 
 import aridcast
 from aridcast.data.panel import Panel
-from aridcast.models.saved_model import FORMAT_VERSION
+from aridcast.models.forecaster_files import FORMAT_VERSION
 from aridcast.settings import Study
 from aridcast.study_files import flatten
 
 DATA_HASH = "aridcast.data_hash"
 FORMAT = "aridcast.format_version"
-LIBRARIES = ("keras", "loky", "mlflow", "numpy", "pandas", "pydantic", "scikit-learn", "tensorflow")
+LIBRARIES = (
+    *("keras", "loky", "mlflow", "numpy", "pandas", "pydantic"),
+    *("scikit-learn", "scipy", "tensorflow"),
+)
 
 
 def provenance_tags(panel: Panel) -> dict[str, str]:

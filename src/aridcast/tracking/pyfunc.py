@@ -9,6 +9,8 @@ import pandas as pd
 
 from aridcast.data.months import as_dates
 from aridcast.data.sources import load_recent
+from aridcast.models.chains import Start
+from aridcast.models.prediction import predict
 from aridcast.models.saved_model import SavedModel
 from aridcast.report.tables import labelled
 from aridcast.settings import Study
@@ -35,17 +37,18 @@ class NextMonth:
 
     def predict(self, model_input: pd.DataFrame) -> pd.DataFrame:
         """Takes a table like the training data; gives each region's next month."""
-        from aridcast.models.prediction import predict_next
-
         model = self._model
-        recent = load_recent(
-            model_input, Study.model_validate(model.study | {"regions": None}), model.history
-        )
+        study = Study.model_validate(model.study | {"regions": None})
+        recent = load_recent(model_input, study, model.history, model.outlook.recipe.window)
+        starts = [
+            Start.in_usual_weather(region, series, np.array([series.end]), steps=1)
+            for region, series in recent.series.items()
+        ]
         table = pd.DataFrame(
             {
-                "date": as_dates(np.array([series.end for series in recent.series.values()])),
+                "date": as_dates(np.concatenate([start.origins for start in starts])),
                 "region": list(recent.series),
-                "mean": predict_next(model.outlook, recent),
+                "mean": np.concatenate(predict(model.outlook, starts))[:, 0],
             }
         )
         return labelled(table, simulated=recent.simulated)

@@ -14,7 +14,7 @@ from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID
 from aridcast.data.panel import Panel
 from aridcast.errors import InputError
 from aridcast.models.forecaster import Forecaster
-from aridcast.models.saved_model import check_format
+from aridcast.models.forecaster_files import check_format, load_forecaster
 from aridcast.report.tables import read_csv
 from aridcast.selection.ranking import Entry
 from aridcast.settings import Study
@@ -52,15 +52,20 @@ class Ignored:
 
 def finished_trainings(experiment: Experiment) -> list[Training]:
     """Newest first."""
-    runs = [run for run in _search(experiment, {KIND: "train"}) if run.info.status == "FINISHED"]
+    runs = [
+        run for run in search_runs(experiment, {KIND: "train"}) if run.info.status == "FINISHED"
+    ]
     for run in runs:
         check_format(int(run.data.tags[FORMAT]), f"Run {run.info.run_id}")
     return [Training(r.info.run_id, r.data.tags[EVALUATION], r.data.tags[DATA_HASH]) for r in runs]
 
 
 def candidates(experiment: Experiment, evaluation: str) -> tuple[list[Entry], list[Ignored]]:
-    """The newest complete run of each model in an evaluation, and why the others do not count."""
-    runs = _search(experiment, {EVALUATION: evaluation})
+    """The newest complete run of each model in an evaluation, and why the others do not count.
+
+    Within one training, a seed ensemble comes before its first seed.
+    """
+    runs = search_runs(experiment, {EVALUATION: evaluation})
     finished = {run.info.run_id for run in runs if run.info.status == "FINISHED"}
     finished_fits = Counter(
         run.data.tags.get(MLFLOW_PARENT_RUN_ID) for run in runs if run.info.run_id in finished
@@ -70,7 +75,11 @@ def candidates(experiment: Experiment, evaluation: str) -> tuple[list[Entry], li
     # By their train runs: a candidate's own start is read off a worker's clock.
     age = {run.info.run_id: position for position, run in enumerate(runs)}
     summaries = [run for run in runs if run.data.tags[KIND] == "candidate"]
-    for run in sorted(summaries, key=lambda run: age.get(run.data.tags[TRAIN_RUN], len(runs))):
+
+    def precedence(run: Run) -> tuple[int, float]:
+        return age.get(run.data.tags[TRAIN_RUN], len(runs)), -run.data.metrics.get("members", 1)
+
+    for run in sorted(summaries, key=precedence):
         run_id, tags = run.info.run_id, run.data.tags
         model = tags[MODEL]
         if run_id not in finished:
@@ -93,8 +102,8 @@ def record_verdicts(experiment: Experiment, reasons: Mapping[str, str]) -> None:
         experiment.client.set_tag(run_id, "aridcast.verdict", reason, synchronous=True)
 
 
-def train_run_of(experiment: Experiment, candidate_run: str) -> str:
-    return str(experiment.client.get_run(candidate_run).data.tags[TRAIN_RUN])
+def study_of_candidate(experiment: Experiment, candidate_run: str) -> Study:
+    return stored_study(experiment, experiment.client.get_run(candidate_run).data.tags[TRAIN_RUN])
 
 
 def stored_study(experiment: Experiment, train_run: str) -> Study:
@@ -106,11 +115,16 @@ def stored_panel(experiment: Experiment, train_run: str) -> Panel:
 
 
 def stored_forecaster(experiment: Experiment, candidate_run: str) -> Forecaster:
-    return _load(experiment, candidate_run, FORECASTER_FOLDER, Forecaster.load)
+    return _load(experiment, candidate_run, FORECASTER_FOLDER, load_forecaster)
 
 
 def stored_test_predictions(experiment: Experiment, candidate_run: str) -> pd.DataFrame:
     return _load(experiment, candidate_run, "test_predictions.csv", read_csv)
+
+
+def stored_cv_predictions(experiment: Experiment, candidate_run: str) -> pd.DataFrame:
+    table = _load(experiment, candidate_run, "predictions.csv", read_csv)
+    return table[table.period == "cv"].sort_values(["region", "date"], ignore_index=True)
 
 
 def _load(
@@ -123,7 +137,7 @@ def _load(
             raise InputError(f"Cannot read {artefact} of run {run_id}: {error}") from None
 
 
-def _search(experiment: Experiment, tags: Mapping[str, str]) -> list[Run]:
+def search_runs(experiment: Experiment, tags: Mapping[str, str]) -> list[Run]:
     """All matches, newest first. The values must be our own words or ids: filters cannot escape."""
     query = " and ".join(f"tags.`{key}` = '{value}'" for key, value in tags.items())
     runs: list[Run] = []

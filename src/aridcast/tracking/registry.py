@@ -1,7 +1,7 @@
 """Registering a SavedModel, and the ``champion`` alias."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import mlflow
@@ -16,19 +16,31 @@ from aridcast.tracking.store import Experiment
 
 CHAMPION = "champion"
 CANDIDATE_RUN = "aridcast.candidate_run"
+PROJECTION_RUN = "aridcast.projection_candidate_run"
 MODEL_FOLDER = "model"
 
 
-def champion_from(experiment: Experiment, candidate_run: str) -> int | None:
-    """The champion's version, if it was made from this candidate."""
+def champion_from(experiment: Experiment, candidate_runs: Sequence[str]) -> int | None:
+    """The champion's version, if its outlook and projection models came from these candidates."""
     champion = _champion(experiment)
-    if champion is None or champion.tags.get(CANDIDATE_RUN) != candidate_run:
+    if champion is None:
         return None
-    return int(champion.version)
+    outlook = champion.tags.get(CANDIDATE_RUN)
+    # In format version 1, one candidate has both roles.
+    origins = {CANDIDATE_RUN: outlook, PROJECTION_RUN: champion.tags.get(PROJECTION_RUN, outlook)}
+    return int(champion.version) if origins == _origin_tags(candidate_runs) else None
+
+
+def _origin_tags(candidate_runs: Sequence[str]) -> dict[str, str]:
+    return dict(zip((CANDIDATE_RUN, PROJECTION_RUN), (*candidate_runs, "none"), strict=False))
 
 
 def register_champion(
-    run: OpenRun, model: SavedModel, tags: Mapping[str, str], description: str
+    run: OpenRun,
+    model: SavedModel,
+    candidate_runs: Sequence[str],
+    tags: Mapping[str, str],
+    description: str,
 ) -> int:
     client, name = run.experiment.client, run.experiment.name
     with run.artefacts() as folder:
@@ -39,7 +51,8 @@ def register_champion(
         if error.error_code != "RESOURCE_ALREADY_EXISTS":
             raise
     source = f"{client.get_run(run.id).info.artifact_uri}/{MODEL_FOLDER}"
-    created = client.create_model_version(name, source, run.id, dict(tags), description=description)
+    all_tags = {**tags, **_origin_tags(candidate_runs)}
+    created = client.create_model_version(name, source, run.id, all_tags, description=description)
     # MLflow registers a version without looking at its files, so read them back first.
     _load(run.experiment, created)
     client.set_registered_model_alias(name, CHAMPION, created.version)

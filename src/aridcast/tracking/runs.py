@@ -35,20 +35,21 @@ class OpenRun:
     def log_metrics(
         self, metrics: Mapping[str, float], curves: Mapping[str, Sequence[float]] | None = None
     ) -> None:
-        """Curves become metric history, with the epoch as the step."""
+        """Curves become metric history, with the epoch or lead as the step."""
         now = _milliseconds(time.time())
         points = [Metric(key, float(value), now, 0) for key, value in metrics.items()]
         for key, curve in (curves or {}).items():
-            points += [Metric(key, value, now, epoch) for epoch, value in enumerate(curve, start=1)]
+            points += [Metric(key, value, now, step) for step, value in enumerate(curve, start=1)]
         self.experiment.client.log_batch(self.id, metrics=points, synchronous=True)
 
     def log_tables(self, tables: Mapping[str, pd.DataFrame]) -> None:
         for name, table in tables.items():
-            text = to_csv(labelled(table, simulated=self.simulated))
-            self.experiment.client.log_text(self.id, text, f"{name}.csv")
+            self.log_text(to_csv(labelled(table, simulated=self.simulated)), f"{name}.csv")
 
     def log_yaml(self, values: Mapping[str, object], name: str) -> None:
-        text = yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
+        self.log_text(yaml.safe_dump(values, sort_keys=False, allow_unicode=True), name)
+
+    def log_text(self, text: str, name: str) -> None:
         self.experiment.client.log_text(self.id, text, name)
 
     @contextmanager

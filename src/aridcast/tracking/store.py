@@ -15,7 +15,7 @@ from sqlalchemy.engine import make_url
 
 from aridcast.data.panel import Panel
 from aridcast.errors import AridcastError, InputError
-from aridcast.report.tables import check_writable
+from aridcast.report.out_folder import check_writable
 
 NAME_PATTERN = r"\w[\w. -]{0,199}"
 HOLDS_TAG = "aridcast.holds"

@@ -1,60 +1,99 @@
-"""The runs that ``train`` writes: a summary for each candidate, and under it one for each fit."""
+"""The runs that fits leave: a summary for each candidate, and under it one for each fit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pandas as pd
 
 from aridcast.features.folds import FINAL
-from aridcast.models.baselines import BASELINES
+from aridcast.models.forecaster_files import save_forecaster
+from aridcast.models.recipe import Member
 from aridcast.tracking.runs import OpenRun, Recorder
-from aridcast.training.candidate import Candidate, mean_scores, prediction_table
+from aridcast.training.candidate import Candidate
 from aridcast.training.fit import FitResult
+from aridcast.training.refit import REFIT
+from aridcast.training.scoring import mean_scores
 
 TRAIN_RUN = "aridcast.train_run"
 FIT_COUNT = "aridcast.fits"
 MODEL = "aridcast.model"
 PANEL_FILE = "panel.npz"
 FORECASTER_FOLDER = "forecaster"
+FIT_KINDS = {FINAL: "fit", REFIT: "refit"}
+LEAD_METRICS = ["rmse", "skill", "hit_rate", "false_alarm_rate", "coverage", "width", "crps"]
 
 
-def log_candidate(recorder: Recorder, train: OpenRun, candidate: Candidate, sigmas: float) -> None:
-    model, results = candidate.recipe.model, candidate.results
-    # A baseline is a few sums: its folds are rows of scores.csv, not runs.
-    fits = [] if model in BASELINES else results
+def log_candidate(recorder: Recorder, train: OpenRun, candidate: Candidate) -> None:
+    """A linear model is a few sums: its folds are rows of scores.csv, not runs."""
+    name, shares = candidate.recipe.name, candidate.recipe.shares
+    count = sum(len(candidate.results[member]) for member in candidate.introduces)
+    parts = ", ".join(dict.fromkeys(member.model for member in shares))
     with recorder.run(
         "candidate",
-        model,
-        params={"model": model},
-        tags={MODEL: model, TRAIN_RUN: train.id, FIT_COUNT: str(len(fits))},
-        times=(min(r.started for r in results), max(r.ended for r in results)),
+        candidate.title,
+        params={"model": name, "parts": parts},
+        tags={MODEL: name, TRAIN_RUN: train.id, FIT_COUNT: str(count)},
+        times=(min(f.started for f in candidate.fits), max(f.ended for f in candidate.fits)),
     ) as run:
-        for result in fits:
-            _log_fit(recorder, run, candidate, result)
+        for member in candidate.introduces:
+            _log_fits(recorder, run, member, candidate.alone(member))
         if candidate.failure:
             run.fail(candidate.failure)
             return
-        run.log_metrics(candidate.summary)
-        run.log_tables(
-            {
-                "scores": candidate.scores,
-                "predictions": prediction_table(results),
-                "test_predictions": candidate.test_predictions(sigmas),
-            }
-        )
-        if fits:
-            with run.artefacts() as folder:
-                candidate.forecaster().save(folder / FORECASTER_FOLDER)
+        curves = {
+            f"by_lead/{period}_{metric}": rows[metric].tolist()
+            for period, rows in candidate.by_lead.groupby("period")
+            for metric in LEAD_METRICS
+        }
+        run.log_metrics(candidate.summary, curves)
+        tables = {
+            "scores": candidate.scores,
+            "predictions": candidate.predictions,
+            "test_predictions": candidate.test_predictions(),
+            "by_lead": candidate.by_lead,
+            "importance": pd.DataFrame(candidate.forecaster.backtest.importance),
+        }
+        run.log_tables({key: table for key, table in tables.items() if len(table.columns)})
+        with run.artefacts() as folder:
+            save_forecaster(candidate.forecaster, folder / FORECASTER_FOLDER)
 
 
-def _log_fit(recorder: Recorder, parent: OpenRun, candidate: Candidate, result: FitResult) -> None:
-    model = candidate.recipe.model
-    region = "pooled" if candidate.recipe.pooled else next(iter(result.transforms))
+def log_refit(recorder: Recorder, parent: OpenRun, member: Member, fit: FitResult) -> None:
+    with _fit_run(recorder, parent, member, fit) as run:
+        run.log_metrics(_epochs(fit), fit.curves)
+
+
+def _log_fits(recorder: Recorder, parent: OpenRun, member: Member, alone: Candidate) -> None:
+    for fit in alone.results[member]:
+        with _fit_run(recorder, parent, member, fit) as run:
+            if fit.failure:
+                run.fail(fit.failure)
+            elif alone.failure:
+                run.log_metrics(_epochs(fit), fit.curves)
+            else:
+                scores, predictions = (
+                    table[(table.fold == fit.fold) & table.region.isin(fit.regions)]
+                    for table in (alone.scores, alone.predictions)
+                )
+                run.log_metrics(mean_scores(scores) | _epochs(fit), fit.curves)
+                run.log_tables({"predictions": predictions})
+
+
+@contextmanager
+def _fit_run(
+    recorder: Recorder, parent: OpenRun, member: Member, fit: FitResult
+) -> Iterator[OpenRun]:
+    region = "pooled" if member.pooled else fit.regions[0]
     with recorder.run(
-        "fit" if result.fold == FINAL else "cv_fold",
-        f"{model} · {region} · {result.fold}",
-        params={"model": model, "region": region, "fold": result.fold},
+        FIT_KINDS.get(fit.fold, "cv_fold"),
+        f"{member.model} · {region} · {fit.fold}",
+        params={"model": member.model, "region": region, "fold": fit.fold}
+        | ({"seed": str(member.seed)} if member.is_network else {}),
         parent=parent,
-        times=(result.started, result.ended),
+        times=(fit.started, fit.ended),
     ) as run:
-        if result.failure:
-            run.fail(result.failure)
-            return
-        epochs = {"epochs": len(result.curves["loss"]), "best_epoch": result.best_epoch}
-        run.log_metrics(mean_scores(candidate.fit_scores[result]) | epochs, result.curves)
-        run.log_tables({"predictions": prediction_table([result])})
+        yield run
+
+
+def _epochs(fit: FitResult) -> dict[str, float]:
+    return {"epochs": len(fit.curves["loss"]), "best_epoch": fit.best_epoch} if fit.curves else {}

@@ -1,112 +1,113 @@
 """All fits of one Recipe, gathered into scores, predictions and a Forecaster."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from aridcast.data.months import as_dates
-from aridcast.evaluation.errors_by_season import error_spread
-from aridcast.evaluation.metrics import score, skill
-from aridcast.features.folds import FINAL
-from aridcast.models.forecaster import Forecaster, RegionFit
-from aridcast.models.recipe import Recipe
-from aridcast.training.fit import FitResult, Predictions
+from aridcast.data.panel import Panel
+from aridcast.evaluation.intervals import SIGMAS
+from aridcast.features.normals import Normals
+from aridcast.models.fitted import Fitted
+from aridcast.models.forecaster import Backtest, Forecaster
+from aridcast.models.recipe import Member, Recipe, is_architecture
+from aridcast.training.backtest import Backtester
+from aridcast.training.fit import FitResult
+from aridcast.training.held_out import Predictions
+from aridcast.training.plan import Plan
+from aridcast.training.scoring import mean_scores, prediction_table, score_table, stability
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
+    """``introduces`` names the networks that were trained for it, and not for an earlier one."""
+
+    plan: Plan
     recipe: Recipe
-    results: list[FitResult]
+    results: Mapping[Member, Sequence[FitResult]]
+    introduces: tuple[Member, ...] = ()
+
+    @property
+    def fits(self) -> list[FitResult]:
+        return [result for member in self.recipe.shares for result in self.results[member]]
 
     @property
     def failure(self) -> str | None:
-        failed = (result for result in self.results if result.failure)
-        return next((f"fold {result.fold}: {result.failure}" for result in failed), None)
+        return next((f"fold {fit.fold}: {fit.failure}" for fit in self.fits if fit.failure), None)
+
+    @property
+    def title(self) -> str:
+        seeds = len(self.recipe.shares) if is_architecture(self.recipe.name) else 1
+        return self.recipe.name + f", {seeds} seeds" * (seeds > 1)
+
+    def alone(self, member: Member) -> "Candidate":
+        if len(self.recipe.shares) == 1:
+            return self
+        return Candidate(self.plan, Recipe.of(member.model, member), self.results)
 
     @cached_property
-    def fit_scores(self) -> dict[FitResult, pd.DataFrame]:
-        """For each fit that succeeded, a row for each period and region."""
-        return {
-            result: pd.DataFrame(
-                {"period": p.period, "region": p.region, "fold": result.fold}
-                | score(p.observed, p.predicted, p.climatology)
-                for p in result.predictions
-            )
-            for result in self.results
-            if not result.failure
-        }
+    def _backtester(self) -> Backtester:
+        members = [
+            Predictions.joined([fit.predictions for fit in self.results[member] if fit.predictions])
+            for member in self.recipe.shares
+        ]
+        shares = list(self.recipe.shares.values())
+        blended = (np.average(arrays, 0, shares) for arrays in zip(*members, strict=True))
+        return Backtester(
+            self.plan.targets, Predictions(*blended), SIGMAS[self.plan.study.intervals]
+        )
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """One month ahead."""
+        return prediction_table(self.plan.targets, self._backtester.predictions.leads)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        return pd.concat(self.fit_scores.values(), ignore_index=True)
+        return score_table(self.predictions)
+
+    @property
+    def by_lead(self) -> pd.DataFrame:
+        return self._backtester.by_lead
 
     @cached_property
     def summary(self) -> dict[str, float]:
-        """The mean scores, and the figures by region that a policy judges stability on."""
-        cv_r2 = self.scores[self.scores.period == "cv"].groupby("region").r2.mean()
-        stability = {"cv_r2_worst_region": cv_r2.min(skipna=False), "cv_r2_sd": cv_r2.std()}
-        return mean_scores(self.scores) | stability
-
-    @cached_property
-    def error_spreads(self) -> dict[str, np.ndarray]:
-        by_region: dict[str, list[Predictions]] = {}
-        for part in (p for result in self.results for p in result.predictions if p.period == "cv"):
-            by_region.setdefault(part.region, []).append(part)
+        """The metrics of the candidate's run: all that a policy or the leaderboard reads."""
+        first = self.by_lead[self.by_lead.lead == 1].set_index("period")
+        intervals = first[["coverage", "width", "crps"]].stack()
         return {
-            region: error_spread(
-                np.concatenate([p.months for p in parts]),
-                np.concatenate([p.predicted - p.observed for p in parts]),
-            )
-            for region, parts in by_region.items()
+            "members": len(self.recipe.shares),
+            **mean_scores(self.scores),
+            **stability(self.scores),
+            "cv_confidence": first.confidence["cv"],
+            **{f"{period}_{name}": value for (period, name), value in intervals.items()},
+            **{f"hindcast_{name}": value for name, value in self._backtester.hindcast.items()},
         }
 
-    def test_predictions(self, sigmas: float) -> pd.DataFrame:
-        """With a band of that many out-of-fold errors either side."""
-        table = prediction_table(self.results)
-        table = table[table.period == "test"]
-        spreads = self.error_spreads
-        reach = sigmas * np.array(
-            [spreads[r][m - 1] for r, m in zip(table.region, table.date.dt.month, strict=True)]
-        )
+    def test_predictions(self) -> pd.DataFrame:
+        table = self.predictions[self.predictions.period == "test"]
+        reach = self._backtester.sigmas * self._backtester.spread[table.index, 0]
         return table.assign(
-            model=self.recipe.model, lower=table.predicted - reach, upper=table.predicted + reach
+            model=self.recipe.name, lower=table.predicted - reach, upper=table.predicted + reach
         )[["date", "region", "model", "observed", "predicted", "lower", "upper"]]
 
+    @cached_property
     def forecaster(self) -> Forecaster:
-        finals = [result for result in self.results if result.fold == FINAL]
-        regions = {
-            region: RegionFit(transform, network, self.error_spreads[region])
-            for network, result in enumerate(finals)
-            for region, transform in result.transforms.items()
-        }
-        return Forecaster(self.recipe, regions, [result.weights for result in finals])
+        """The fit that was tested."""
+        panel = self.plan.panel
+        seen = panel.part(panel.series, self.plan.folds[-1].fit_end)
+        backtest = self._backtester.backtest(panel.variables)
+        return forecaster_from(self.recipe, self.results, seen, backtest)
 
 
-def mean_scores(scores: pd.DataFrame) -> dict[str, float]:
-    """``cv_rmse``, ``test_r2`` and so on: means over folds, then over regions."""
-    by_region = scores.drop(columns="fold").groupby(["period", "region"]).mean()
-    means = by_region.groupby("period").mean()
-    # From the mean errors: a mean of ratios would favour the folds that happen to be easy.
-    means["skill"] = list(map(skill, means.rmse, means.pop("climatology_rmse")))
-    return {f"{period}_{metric}": value for (period, metric), value in means.stack().items()}
-
-
-def prediction_table(results: Sequence[FitResult]) -> pd.DataFrame:
-    parts = (
-        pd.DataFrame(
-            {
-                "date": as_dates(p.months),
-                "region": p.region,
-                "fold": result.fold,
-                "period": p.period,
-                "observed": p.observed,
-                "predicted": p.predicted,
-            }
-        )
-        for result in results
-        for p in result.predictions
-    )
-    return pd.concat(parts, ignore_index=True)
+def forecaster_from(
+    recipe: Recipe, results: Mapping[Member, Sequence[FitResult]], seen: Panel, backtest: Backtest
+) -> Forecaster:
+    members = {
+        member: Fitted.joined([fit.fitted for fit in results[member] if fit.fitted])
+        for member in recipe.shares
+    }
+    deviations = {region: Normals.of(series).deviation for region, series in seen.series.items()}
+    return Forecaster(recipe, members, deviations, backtest)

@@ -1,52 +1,67 @@
-"""One fit: a Recipe on one fold, for one region or several pooled. Pure, so a worker can do it."""
+"""One fit: a Member on one fold, for one region or several pooled. Pure, so a worker can do it."""
 
+import functools
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from aridcast.data.panel import Series
-from aridcast.features.folds import FINAL, Fold
+from aridcast.data.panel import Panel
+from aridcast.features.folds import Fold
 from aridcast.features.transform import Transform
-from aridcast.features.windows import Examples, examples, windows_before
-from aridcast.models.baselines import BASELINES, Predictor, climatology
-from aridcast.models.forecaster import Weights
-from aridcast.models.recipe import Recipe
+from aridcast.features.windows import LEAST_ANOMALY_MONTHS, Examples, examples, learnable_months
+from aridcast.models.chains import Network
+from aridcast.models.fitted import Fitted, RegionFit, Weights
+from aridcast.models.linear import LINEAR_MODELS
+from aridcast.models.linear.terms import Training, weighted_sums
+from aridcast.models.recipe import Member
 from aridcast.settings import Study
+from aridcast.training.held_out import MOST_SHUFFLES, HeldOut, Predictions
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    recipe: Recipe
+    """``panel`` ends with the fold's last scored month. ``years`` of the study precede the fold."""
+
+    member: Member
     fold: Fold
-    series: dict[str, Series]
+    panel: Panel
+    years: int
     study: Study
 
-
-@dataclass(frozen=True, eq=False)
-class Predictions:
-    """One month ahead, for the measured months of one region in one scored period."""
-
-    region: str
-    period: str
-    months: np.ndarray
-    observed: np.ndarray
-    predicted: np.ndarray
-    climatology: np.ndarray
+    @property
+    def is_cv(self) -> bool:
+        return "cv" in self.fold.scored
 
 
 @dataclass(eq=False)
 class FitResult:
+    """A CV fit's model is not kept, and a refit has nothing held out to predict."""
+
     fold: str
-    transforms: dict[str, Transform]
+    regions: tuple[str, ...]
     started: float
     ended: float = 0.0
-    predictions: list[Predictions] = field(default_factory=list)
-    weights: Weights = field(default_factory=list)
+    fitted: Fitted | None = None
+    predictions: Predictions | None = None
     curves: dict[str, list[float]] = field(default_factory=dict)
     best_epoch: int = 0
     failure: str | None = None
+
+
+def fits_of(member: Member, folds: Sequence[Fold], panel: Panel, study: Study) -> list[Fit]:
+    return [
+        Fit(
+            member,
+            fold,
+            panel.part(group, max([fold.fit_end, *(m.stop for m in fold.scored.values())])),
+            (fold.fit_end - panel.span.start) // 12,
+            study,
+        )
+        for fold in folds
+        for group in ([fold.regions] if member.pooled else [(r,) for r in fold.regions])
+    ]
 
 
 def run_fits(fits: Sequence[Fit]) -> list[FitResult]:
@@ -55,59 +70,87 @@ def run_fits(fits: Sequence[Fit]) -> list[FitResult]:
 
 def run_fit(fit: Fit) -> FitResult:
     """A fit that diverges is reported in its result, so that the others go on."""
-    interpolate = fit.study.quality.interpolate_drivers
-    transforms = {
-        region: Transform.fit(series, fit.fold.fit_end, interpolate_drivers=interpolate)
-        for region, series in fit.series.items()
-    }
-    result = FitResult(fit.fold.name, transforms, started=time.time())
+    member, fold, study = fit.member, fit.fold, fit.study
+    result = FitResult(fold.name, tuple(fit.panel.series), started=time.time())
+    seen = fit.panel.part(fit.panel.series, fold.fit_end)
+    regions = _fit_base(
+        _ByContent(seen.digest(), seen),
+        fold.fit_end,
+        member.transform,
+        member.base,
+        study.quality.interpolate_drivers,
+    )
     try:
-        predict = BASELINES.get(fit.recipe.model) or _train(fit, result)
-        result.predictions = _predict_scored_months(fit, transforms, predict)
+        network, weights = _train(fit, regions, result) if member.is_network else (None, [])
+        if fold.scored:
+            held_out = HeldOut(regions, network, member.window, fit.panel, fold)
+            shuffles = min(fit.years, MOST_SHUFFLES)
+            result.predictions = held_out.predictions(shuffles, study.cv.permutations, study.seed)
+        if not fit.is_cv:
+            result.fitted = Fitted(regions, [weights])
     except FloatingPointError as error:
         result.failure = str(error)
     result.ended = time.time()
     return result
 
 
-def _train(fit: Fit, result: FitResult) -> Predictor:
+@dataclass(frozen=True)
+class _ByContent:
+    digest: str
+    panel: Panel = field(compare=False)
+
+
+# Every architecture and seed of a fold has the same base.
+@functools.lru_cache(maxsize=32)
+def _fit_base(
+    seen: _ByContent, fit_end: int, kind: str, base: str | None, interpolate: bool
+) -> dict[str, RegionFit]:
+    variables = seen.panel.variables
+    trainings = [
+        Training(s, Transform.fit(s, fit_end, kind, variables, interpolate_drivers=interpolate))
+        for s in seen.panel.series.values()
+    ]
+    no_weights = [np.zeros((12, 0, len(variables)))] * len(trainings)
+    linear = LINEAR_MODELS[base].fit(trainings) if base else no_weights
+    return {
+        region: RegionFit(training.transform, weights)
+        for region, training, weights in zip(seen.panel.series, trainings, linear, strict=True)
+    }
+
+
+def _train(fit: Fit, regions: dict[str, RegionFit], result: FitResult) -> tuple[Network, Weights]:
     # Imported here so that the parent process, which plans fits, never loads TensorFlow.
     from aridcast.training.trainer import trainer_for
 
-    window, is_final = fit.recipe.window, fit.fold.name == FINAL
+    months, (windows, targets) = _residual_examples(fit, regions)
+    learning, stopping = months < fit.fold.fit_end, np.isin(months, fit.fold.stopping)
+    if not stopping.any():
+        distinct = np.unique(months[learning])
+        tail = min(max(12, len(distinct) // 5), len(distinct) // 2)
+        stopping = learning & (months >= distinct[-tail])
+        learning &= ~stopping
 
-    def pooled(period: range) -> Examples:
-        parts = [examples(s, result.transforms[r], period, window) for r, s in fit.series.items()]
-        return Examples(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
-
-    training = pooled(range(fit.fold.fit_end))
-    trainer = trainer_for(fit.recipe, training.windows.shape[-1], fit.study.seed)
-    stopping = fit.study.training if is_final else fit.study.cv
-    trained = trainer.fit(training, pooled(fit.fold.stopping), stopping, fit.study.plateau)
+    trainer = trainer_for(fit.member, windows.shape[-1])
+    trained = trainer.fit(
+        Examples(windows[learning], targets[learning]),
+        Examples(windows[stopping], targets[stopping]),
+        fit.study.cv if fit.is_cv else fit.study.training,
+        fit.study.plateau,
+    )
     result.curves, result.best_epoch = trained.curves, trained.best_epoch
-    if is_final:
-        result.weights = trained.weights
-
-    def predict(series: Series, transform: Transform, months: np.ndarray) -> np.ndarray:
-        scaled = trainer.predict(windows_before(series, transform, months, window))
-        return transform.unscale_target(scaled)
-
-    return predict
+    return lambda windows, _: trainer.predict(windows), trained.weights
 
 
-def _predict_scored_months(
-    fit: Fit, transforms: dict[str, Transform], predict: Predictor
-) -> list[Predictions]:
-    predictions = []
-    for region, series in fit.series.items():
-        for period, span in fit.fold.scored.items():
-            months = series.observed(span)
-            if months.size == 0:
-                continue
-            predicted = predict(series, transforms[region], months)
-            if not np.isfinite(predicted).all():
-                raise FloatingPointError("a prediction was not finite")
-            usual = climatology(series, transforms[region], months)
-            observed = series.target(months)
-            predictions.append(Predictions(region, period, months, observed, predicted, usual))
-    return predictions
+def _residual_examples(fit: Fit, regions: dict[str, RegionFit]) -> tuple[np.ndarray, Examples]:
+    """What the base leaves of each month that a network may learn from or stop on."""
+    window = fit.member.window
+    lead_in = min(window, LEAST_ANOMALY_MONTHS) if fit.member.transform == "anomaly" else window
+    parts = []
+    for region, series in fit.panel.series.items():
+        own, seen = regions[region], series.before(max(fit.fold.fit_end, fit.fold.stopping.stop))
+        months = learnable_months(seen, lead_in)
+        windows, targets = examples(seen, own.transform, months, max(window, own.linear.shape[1]))
+        base = weighted_sums(own.linear[None], windows, months)[:, 0]
+        parts.append((months, windows[:, -window:].copy(), (targets - base).astype(np.float32)))
+    months, windows, targets = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+    return months, Examples(windows, targets)

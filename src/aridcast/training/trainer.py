@@ -1,4 +1,4 @@
-"""A training loop that is traced once and then serves every fit of a Recipe."""
+"""A training loop that is traced once and then serves every fit of a Member."""
 
 import functools
 import math
@@ -9,9 +9,9 @@ import numpy as np
 import tensorflow as tf
 
 from aridcast.features.windows import Examples
-from aridcast.models.forecaster import Weights
+from aridcast.models.fitted import Weights
 from aridcast.models.networks import build_network
-from aridcast.models.recipe import Recipe
+from aridcast.models.recipe import Member
 from aridcast.models.tensorflow_backend import accelerate, compile_function
 from aridcast.settings import Plateau, Stopping
 from aridcast.training.schedule import LearningRate, Patience
@@ -27,20 +27,20 @@ class Trained:
 
 
 class Trainer:
-    """Every fit starts from the state that ``seed`` gives, as a freshly seeded model would.
+    """Every fit starts from the state that the seed gives, as a freshly seeded model would.
 
     All trainable weights live in one vector, so the optimizer makes one update a batch instead of
     one for each variable. Keras's optimizers are elementwise, so the result is the same.
     """
 
-    def __init__(self, recipe: Recipe, features: int, seed: int) -> None:
-        keras.utils.set_random_seed(seed)
-        self._recipe, self._seed = recipe, seed
-        self._stock = build_network(recipe, features)
+    def __init__(self, member: Member, features: int) -> None:
+        keras.utils.set_random_seed(member.seed)
+        self._member = member
+        self._stock = build_network(member, features)
         self._network = accelerate(self._stock)
         initial = [variable.numpy().ravel() for variable in self._network.trainable_variables]
         self._vector = keras.Variable(np.concatenate(initial))
-        self._optimizer = keras.optimizers.get(recipe.optimizer)
+        self._optimizer = keras.optimizers.get(member.optimizer)
         self._optimizer.build([self._vector])
         # Batch statistics and dropout's random state.
         self._buffers = [variable.value for variable in self._network.non_trainable_variables]
@@ -48,7 +48,7 @@ class Trainer:
         self._all_state = [*self._model_state, *(v.value for v in self._optimizer.variables)]
         self._initial_state = _snapshot(self._all_state)
 
-        windows = tf.TensorSpec((None, recipe.window, features))
+        windows = tf.TensorSpec((None, member.window, features))
         self._step = compile_function(self._update, [windows, tf.TensorSpec((None,))])
         self._infer = compile_function(lambda x: self._call(x, training=False)[0], [windows])
 
@@ -63,8 +63,8 @@ class Trainer:
     ) -> Trained:
         """Minimise the mean squared error, and end on the epoch with the best validation loss."""
         _restore(self._all_state, self._initial_state)
-        random = np.random.default_rng(self._seed)
-        patience, rate = Patience(), LearningRate(self._recipe.learning_rate, plateau)
+        random = np.random.default_rng(self._member.seed)
+        patience, rate = Patience(), LearningRate(self._member.learning_rate, plateau)
         curves: dict[str, list[float]] = {"loss": [], "val_loss": [], "learning_rate": []}
         best_state, best_epoch = None, 0
         order = np.arange(len(training.targets))
@@ -95,7 +95,9 @@ class Trainer:
         return np.concatenate([self._infer(windows[i : i + PREDICTION_BATCH]) for i in starts])
 
     def _epoch(self, training: Examples, order: np.ndarray) -> float:
-        size, total = self._recipe.batch_size, 0.0
+        size, total = self._member.batch_size, 0.0
+        if self._member.most_batches:
+            size = max(size, math.ceil(len(order) / self._member.most_batches))
         for start in range(0, len(order), size):
             batch = order[start : start + size]
             total += len(batch) * float(

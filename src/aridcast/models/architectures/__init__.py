@@ -1,7 +1,8 @@
 """One module for each architecture, named as users name it.
 
-A module holds ``DROPOUT``, its default rate, and ``encode(window, drop)``, which turns a
-(batch, month, feature) tensor into (batch, unit) and calls ``drop`` wherever dropout belongs.
+A module holds ``DROPOUT``, its default rate, and ``encode(window, drop, wide)``, which turns a
+(batch, month, feature) tensor into (batch, unit). It calls ``drop`` wherever dropout belongs, and
+passes each layer's width through ``wide``, which applies the ``size`` setting.
 Listing them does not import Keras.
 """
 

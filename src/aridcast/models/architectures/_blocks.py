@@ -5,6 +5,7 @@ from collections.abc import Callable
 from keras import KerasTensor, layers
 
 Drop = Callable[[KerasTensor], KerasTensor]
+Wide = Callable[[int], int]
 
 MODEL_WIDTH = 64
 
@@ -13,11 +14,11 @@ def bilstm(sequence: KerasTensor, units: int, *, return_sequences: bool = False)
     return layers.Bidirectional(layers.LSTM(units, return_sequences=return_sequences))(sequence)
 
 
-def local_features(window: KerasTensor) -> KerasTensor:
+def local_features(window: KerasTensor, wide: Wide) -> KerasTensor:
     """The convolutional front of the CNN hybrids."""
-    features = layers.Conv1D(64, 3, padding="same", activation="relu")(window)
+    features = layers.Conv1D(wide(64), 3, padding="same", activation="relu")(window)
     return layers.BatchNormalization()(features)
 
 
-def self_attention(sequence: KerasTensor) -> KerasTensor:
-    return layers.MultiHeadAttention(num_heads=4, key_dim=16)(sequence, sequence)
+def self_attention(sequence: KerasTensor, wide: Wide) -> KerasTensor:
+    return layers.MultiHeadAttention(num_heads=4, key_dim=wide(16))(sequence, sequence)

@@ -2,12 +2,12 @@
 
 from keras import KerasTensor
 
-from aridcast.models.architectures._blocks import Drop, bilstm
+from aridcast.models.architectures._blocks import Drop, Wide, bilstm
 
 DROPOUT = 0.3
 
 
-def encode(window: KerasTensor, drop: Drop) -> KerasTensor:
-    x = drop(bilstm(window, 64, return_sequences=True))
-    x = drop(bilstm(x, 32, return_sequences=True))
-    return drop(bilstm(x, 16))
+def encode(window: KerasTensor, drop: Drop, wide: Wide) -> KerasTensor:
+    x = drop(bilstm(window, wide(64), return_sequences=True))
+    x = drop(bilstm(x, wide(32), return_sequences=True))
+    return drop(bilstm(x, wide(16)))

@@ -2,10 +2,10 @@
 
 from keras import KerasTensor
 
-from aridcast.models.architectures._blocks import Drop, bilstm, local_features
+from aridcast.models.architectures._blocks import Drop, Wide, bilstm, local_features
 
 DROPOUT = 0.3
 
 
-def encode(window: KerasTensor, drop: Drop) -> KerasTensor:
-    return drop(bilstm(local_features(window), 64))
+def encode(window: KerasTensor, drop: Drop, wide: Wide) -> KerasTensor:
+    return drop(bilstm(local_features(window, wide), wide(64)))

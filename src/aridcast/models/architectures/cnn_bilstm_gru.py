@@ -2,11 +2,11 @@
 
 from keras import KerasTensor, layers
 
-from aridcast.models.architectures._blocks import Drop, bilstm, local_features
+from aridcast.models.architectures._blocks import Drop, Wide, bilstm, local_features
 
 DROPOUT = 0.3
 
 
-def encode(window: KerasTensor, drop: Drop) -> KerasTensor:
-    x = bilstm(local_features(window), 64, return_sequences=True)
-    return drop(layers.GRU(64)(x))
+def encode(window: KerasTensor, drop: Drop, wide: Wide) -> KerasTensor:
+    x = bilstm(local_features(window, wide), wide(64), return_sequences=True)
+    return drop(layers.GRU(wide(64))(x))

@@ -2,11 +2,11 @@
 
 from keras import KerasTensor, layers
 
-from aridcast.models.architectures._blocks import Drop
+from aridcast.models.architectures._blocks import Drop, Wide
 
 DROPOUT = 0.3
 
 
-def encode(window: KerasTensor, drop: Drop) -> KerasTensor:
-    x = drop(layers.GRU(64, return_sequences=True)(window))
-    return drop(layers.GRU(64)(x))
+def encode(window: KerasTensor, drop: Drop, wide: Wide) -> KerasTensor:
+    x = drop(layers.GRU(wide(64), return_sequences=True)(window))
+    return drop(layers.GRU(wide(64))(x))

@@ -2,11 +2,11 @@
 
 from keras import KerasTensor, layers
 
-from aridcast.models.architectures._blocks import Drop
+from aridcast.models.architectures._blocks import Drop, Wide
 
 DROPOUT = 0.3
 
 
-def encode(window: KerasTensor, drop: Drop) -> KerasTensor:
-    x = drop(layers.LSTM(64, return_sequences=True)(window))
-    return drop(layers.LSTM(32)(x))
+def encode(window: KerasTensor, drop: Drop, wide: Wide) -> KerasTensor:
+    x = drop(layers.LSTM(wide(64), return_sequences=True)(window))
+    return drop(layers.LSTM(wide(32))(x))

@@ -3,20 +3,20 @@
 import numpy as np
 from keras import KerasTensor, layers
 
-from aridcast.models.architectures._blocks import MODEL_WIDTH, Drop, self_attention
+from aridcast.models.architectures._blocks import MODEL_WIDTH, Drop, Wide, self_attention
 
 DROPOUT = 0.1
 
 
-def encode(window: KerasTensor, drop: Drop) -> KerasTensor:
-    x = layers.Dense(MODEL_WIDTH)(window) + _positions(window.shape[1])
-    x = layers.LayerNormalization()(x + drop(self_attention(x)))
-    fed_forward = layers.Dense(MODEL_WIDTH)(layers.Dense(128, activation="relu")(x))
+def encode(window: KerasTensor, drop: Drop, wide: Wide) -> KerasTensor:
+    x = layers.Dense(wide(MODEL_WIDTH))(window) + _positions(window.shape[1], wide(MODEL_WIDTH))
+    x = layers.LayerNormalization()(x + drop(self_attention(x, wide)))
+    fed_forward = layers.Dense(wide(MODEL_WIDTH))(layers.Dense(wide(128), activation="relu")(x))
     x = layers.LayerNormalization()(x + drop(fed_forward))
     return layers.GlobalAveragePooling1D()(x)
 
 
-def _positions(months: int) -> np.ndarray:
-    angles = np.arange(months)[:, None] / 10000 ** (np.arange(0, MODEL_WIDTH, 2) / MODEL_WIDTH)
+def _positions(months: int, width: int) -> np.ndarray:
+    angles = np.arange(months)[:, None] / 10000 ** (np.arange(0, width, 2) / width)
     interleaved = np.stack([np.sin(angles), np.cos(angles)], axis=-1)
-    return interleaved.reshape(1, months, MODEL_WIDTH).astype(np.float32)
+    return interleaved.reshape(1, months, width).astype(np.float32)

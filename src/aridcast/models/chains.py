@@ -1,0 +1,73 @@
+"""A model run forward on its own output. Forecasts, hindcasts and projections all do this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from aridcast.data.panel import Series
+from aridcast.features.windows import windows_before
+from aridcast.models.fitted import RegionFit
+
+# (windows, step) → one scaled value for each window
+Network = Callable[[np.ndarray, int], np.ndarray]
+
+
+class Start(NamedTuple):
+    """A chain for each origin, which is the first month that the chain predicts.
+
+    ``weather`` is (chain, step, driver) in the drivers' units, with NaN for usual weather.
+    """
+
+    region: str
+    series: Series
+    origins: np.ndarray
+    weather: np.ndarray
+
+    @classmethod
+    def in_usual_weather(
+        cls, region: str, series: Series, origins: np.ndarray, steps: int
+    ) -> "Start":
+        drivers = series.values.shape[1] - 1
+        return cls(region, series, origins, np.full((len(origins), steps, drivers), np.nan))
+
+    @property
+    def months(self) -> np.ndarray:
+        return self.origins[:, None] + np.arange(self.weather.shape[1])
+
+
+class Chains:
+    """The chains of regions that share a network, as one batch."""
+
+    def __init__(self, fits: Mapping[str, RegionFit], starts: Sequence[Start], window: int) -> None:
+        self._starts, self._window = starts, window
+        self._transforms = [fits[start.region].transform for start in starts]
+        self._linear = np.array([fits[start.region].linear for start in starts], np.float32)
+        self._sizes = [len(start.origins) for start in starts]
+        self._start_of = np.repeat(np.arange(len(starts)), self._sizes)
+        self._months = np.concatenate([start.months for start in starts])
+        self.lookback = max(window, self._linear.shape[2])
+
+        rows = []
+        for start, transform in zip(starts, self._transforms, strict=True):
+            past = windows_before(start.series, transform, start.origins, self.lookback)
+            coming = np.insert(start.weather, 0, np.nan, axis=-1)
+            rows.append(np.concatenate([past, transform.features(coming, start.months)], axis=1))
+        # (chain, month, feature): the months before the origin, then those to predict.
+        self.features = np.concatenate(rows)
+
+    def run(self, network: Network | None, errors: np.ndarray | None = None) -> list[np.ndarray]:
+        """For each Start, (chain, step) in the target's units. Later steps build on ``errors``."""
+        _, _, lags, variables = self._linear.shape
+        for step in range(self._months.shape[1]):
+            now = self.lookback + step
+            weights = self._linear[self._start_of, self._months[:, step] % 12]
+            value = np.einsum("clv,clv->c", weights, self.features[:, now - lags : now, :variables])
+            if network and len(value):
+                value += network(self.features[:, now - self._window : now], step)
+            self.features[:, now, 0] = value if errors is None else value + errors[:, step]
+        paths = np.split(self.features[:, self.lookback :, 0], np.cumsum(self._sizes)[:-1])
+        return [
+            transform.unscale_target(path, start.months)
+            for start, transform, path in zip(self._starts, self._transforms, paths, strict=True)
+        ]

@@ -1,0 +1,1 @@
+"""The coming months: their forecast, its chances, and where each region stands now."""

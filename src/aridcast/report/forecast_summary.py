@@ -1,0 +1,62 @@
+"""A forecast in plain words."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from aridcast.evaluation.bootstrap import BEYOND_NOISE
+from aridcast.models.recipe import CLIMATOLOGY
+from aridcast.report.findings import NO_SKILL
+from aridcast.report.tables import SIMULATED_NOTE, as_text
+
+SHOWN_LEADS = 3
+
+
+def forecast_summary(tables: Mapping[str, pd.DataFrame], model: str, *, tilted: bool) -> str:
+    status, forecast, seasons = tables["status"], tables["forecast"], tables["seasons"]
+    near = forecast[forecast.lead <= SHOWN_LEADS].set_index(["region", "lead"]).below_normal
+    now = status[["region", "date", "observed", "normal", "status"]].assign(
+        date=status.date.dt.strftime("%Y-%m")
+    )
+    chances = near.map(_percent).unstack().add_prefix("+")
+    lines = [
+        "\nThe last measured month, and the chance that each next one is below normal:",
+        as_text(now.join(chances, on="region")),
+    ]
+    if len(seasons):
+        totals = seasons[["region", "season"]].assign(
+            ends=seasons.end.dt.year,
+            **{c: seasons[f"{c}_normal"].map(_percent) for c in ("below", "near", "above")},
+        )
+        lines += ["\nThe growing season's total, against normal:", as_text(totals)]
+
+    skill = tables["forecast_skill"]
+    rates = skill[["skill", "hit_rate", "false_alarm_rate", "coverage"]].map(_percent)
+    lines += [
+        "\nThe backtest. Hits and false alarms are of warnings that a month will be below normal:",
+        as_text(skill[["lead"]].join(rates)),
+        "\n" + _where_skill_ends(skill, model),
+    ]
+    if tilted:
+        largest = forecast.rain_outlook_effect.abs().max()
+        lines.append(
+            f"The rain outlook moves the forecast by up to {largest:.4f}. The backtest and the "
+            "intervals' widths are those without an outlook."
+        )
+    if "data" in forecast:
+        lines.append(SIMULATED_NOTE)
+    return "\n".join(lines)
+
+
+def _where_skill_ends(skill: pd.DataFrame, model: str) -> str:
+    if model == CLIMATOLOGY:
+        return f"{NO_SKILL} This forecast is the calendar month's mean."
+    leads = int(((skill.confidence > BEYOND_NOISE) & (skill.skill > 0)).cummin().sum())
+    if not leads:
+        return "The model shows no clear skill even one month ahead: plan by the normal range."
+    reach = f"The model beats climatology by more than noise up to {leads} month(s) ahead."
+    return reach + " Beyond that, its skill is not established." * (leads < len(skill))
+
+
+def _percent(share: float) -> str:
+    return "-" if pd.isna(share) else f"{share:.0%}"

@@ -1,0 +1,59 @@
+"""The folder that a command's results are written to."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from aridcast.errors import InputError
+from aridcast.report.tables import to_csv
+from aridcast.study_files import FilePath
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def check_writable(out: FilePath | None) -> None:
+    """Refuse a folder that cannot be written before the work, not after it."""
+    if out is None:
+        return
+    folder = Path(out).expanduser().absolute()
+    nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"Cannot write to {out}: {nearest} is not a writable folder.")
+
+
+def write_tables(tables: Mapping[str, pd.DataFrame], out: FilePath | None) -> None:
+    if out is not None:
+        with _writing_in(out) as folder:
+            for name, table in tables.items():
+                (folder / f"{name}.csv").write_text(to_csv(table), "utf-8", newline="")
+
+
+def write_figures(figures: Mapping[str, "Figure"], out: FilePath | None) -> None:
+    if out is not None:
+        with _writing_in(out) as folder:
+            for name, figure in figures.items():
+                figure.savefig(folder / f"{name}.png", dpi=150)
+
+
+@contextmanager
+def _writing_in(out: FilePath) -> Iterator[Path]:
+    folder = Path(out).expanduser()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield folder
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {error.filename}: {error.strerror}. The results are kept in MLflow."
+        ) from None
+
+
+def remove_model_tables(names: Iterable[str], out: FilePath | None) -> None:
+    """So that an earlier model's tables are not taken for this one's. MLflow keeps them."""
+    for path in (Path(out).expanduser() / f"{name}.csv" for name in names) if out else ():
+        if path.is_file() and b",model_uri" in path.read_bytes().partition(b"\n")[0]:
+            path.unlink()

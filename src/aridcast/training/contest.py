@@ -1,0 +1,80 @@
+"""A study's candidates: each model by itself, then ensembles and blends of the best networks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from aridcast.models.recipe import Member, Recipe
+from aridcast.training.candidate import Candidate
+from aridcast.training.dispatch import Dispatcher, dispatcher
+from aridcast.training.fit import FitResult
+from aridcast.training.plan import Plan
+
+Results = dict[Member, list[FitResult]]
+
+
+def candidate_count(plan: Plan) -> int:
+    """If no network fails."""
+    best = min(plan.study.ensembles.best, len(plan.networks))
+    blends = (best > 1) + bool(best and plan.study.ensembles.ridge_share)
+    return len(plan.linear_models) + len(plan.networks) + best + blends
+
+
+@contextmanager
+def candidates(plan: Plan) -> Iterator[Iterator[Candidate]]:
+    """The iterator gives each candidate once all its fits are in."""
+    fits = sum(len(plan.fits(member)) for member in plan.networks.values())
+    with dispatcher(plan.study.jobs, most=fits) as pool:
+        yield _contest(plan, pool)
+
+
+def _contest(plan: Plan, pool: Dispatcher) -> Iterator[Candidate]:
+    results: Results = {}
+    recipes = [Recipe.of(*named) for named in (plan.linear_models | plan.networks).items()]
+    screened = []
+    for candidate in _fitted(plan, pool, recipes, results):
+        if candidate.introduces and not candidate.failure:
+            screened.append((candidate.summary["cv_rmse"], candidate.recipe.name))
+        yield candidate
+
+    best = sorted(screened)[: plan.study.ensembles.best]
+    recipes = [_seed_ensemble(name, plan) for _, name in best]
+    failed = set()
+    for candidate in _fitted(plan, pool, recipes, results):
+        if candidate.failure:
+            failed.add(candidate.recipe.name)
+        yield candidate
+
+    for recipe in _blends([r for r in recipes if r.name not in failed], plan):
+        yield Candidate(plan, recipe, results)
+
+
+def _fitted(
+    plan: Plan, pool: Dispatcher, recipes: Sequence[Recipe], results: Results
+) -> Iterator[Candidate]:
+    """Fit the members that ``results`` lacks, and add them to it."""
+    new = {member: r for r in recipes for member in r.shares if member not in results}
+    members = list(new)
+    for position, fitted in pool.start([plan.fits(member) for member in members]):
+        results[members[position]] = fitted
+        recipe = new[members[position]]
+        if all(member in results for member in recipe.shares):
+            introduces = tuple(m for m in recipe.shares if m in new and m.is_network)
+            yield Candidate(plan, recipe, results, introduces)
+
+
+def _seed_ensemble(name: str, plan: Plan) -> Recipe:
+    """It takes the name and place of its first seed, whose high score may have been luck."""
+    first = plan.networks[name]
+    seeds = ((first.seed + offset) % 2**32 for offset in range(plan.study.ensembles.seeds))
+    return Recipe.of(name, *(replace(first, seed=seed) for seed in seeds))
+
+
+def _blends(ensembles: Sequence[Recipe], plan: Plan) -> Iterator[Recipe]:
+    """The shares are fixed: shares fitted to the folds would flatter the blend's CV score."""
+    members = [member for ensemble in ensembles for member in ensemble.shares]
+    if len(ensembles) > 1:
+        yield Recipe.of("network_blend", *members)
+    if members and (ridge_share := plan.study.ensembles.ridge_share):
+        shares = dict.fromkeys(members, (1 - ridge_share) / len(members))
+        yield Recipe("blend", shares | {plan.linear_models["ridge"]: ridge_share})

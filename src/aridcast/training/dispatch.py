@@ -1,0 +1,45 @@
+"""Fits spread over worker processes."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from aridcast.executor import CPU_TENSORFLOW, worker_count, workers
+from aridcast.training.fit import Fit, FitResult, run_fits
+
+
+@dataclass(frozen=True)
+class Dispatcher:
+    pool: Executor
+    count: int
+
+    def start(self, groups: Sequence[Sequence[Fit]]) -> Iterator[tuple[int, list[FitResult]]]:
+        """Each group holds one Member's fits. Gives a group's position and results when all are in.
+
+        A group stays with one worker, which traces its network once. The last ones go fit by fit,
+        longest first: a second trace costs less than an idle core.
+        """
+        whole = len(groups) - self.count
+        tasks = {
+            self.pool.submit(run_fits, share): (position, share)
+            for position, fits in enumerate(groups)
+            for share in ([fits] if position < whole else [[fit] for fit in reversed(fits)])
+        }
+
+        def gather() -> Iterator[tuple[int, list[FitResult]]]:
+            done: dict[Fit, FitResult] = {}
+            for task in as_completed(tasks):
+                position, share = tasks[task]
+                done.update(zip(share, task.result(), strict=True))
+                if all(fit in done for fit in groups[position]):
+                    yield position, [done.pop(fit) for fit in groups[position]]
+
+        return gather()
+
+
+@contextmanager
+def dispatcher(jobs: int | None, most: int) -> Iterator[Dispatcher]:
+    count = min(worker_count(jobs), most)
+    with workers(count, CPU_TENSORFLOW) as pool:
+        yield Dispatcher(pool, count)

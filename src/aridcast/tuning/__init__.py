@@ -1,0 +1,1 @@
+"""A search for network settings, scored on the CV folds."""
