@@ -1,11 +1,13 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-PAPER_DATA ?= ../shared/data/vegetation/evi_climate_kurdistan_2016_2024.csv
+PEERS := .venv-peers
+RECORDS ?= ../shared/data/vegetation
+PAPER_DATA ?= $(RECORDS)/evi_climate_kurdistan_2016_2024.csv
 
 export MLFLOW_DISABLE_TELEMETRY ?= true
 
-.PHONY: demo test test-integration lint bench
+.PHONY: demo test test-integration lint bench bench-accuracy
 
 demo: $(VENV)/installed
 	$(BIN)/aridcast run vegetation --out out
@@ -24,6 +26,14 @@ lint: $(VENV)/installed-dev
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python benchmarks/paper_speed.py $(PAPER_DATA) $(BENCH_OPTIONS)
+
+bench-accuracy: $(VENV)/installed $(PEERS)/installed
+	$(BIN)/python benchmarks/accuracy.py $(RECORDS) $(PEERS)/bin/python $(BENCH_OPTIONS)
+
+$(PEERS)/installed: benchmarks/peers-requirements.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --requirement $<
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
