@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from aridcast.data.panel import Series
-from aridcast.features.climatology import calendar_means, calendar_variances, smoothed_means
-from aridcast.features.transform import LEAST_TARGET_SCALE
+from aridcast.features.climatology import calendar_means, calendar_variances
+from aridcast.features.transform import LEAST_TARGET_SCALE, Transform
 
 # A normal distribution's middle third lies within this many deviations of its mean.
 TERCILE = NormalDist().inv_cdf(2 / 3)
@@ -16,7 +16,10 @@ TERCILE = NormalDist().inv_cdf(2 / 3)
 
 @dataclass(frozen=True, eq=False)
 class Normals:
-    """Each is by calendar month. ``deviation`` is that of a new year from ``mean``."""
+    """Each is by calendar month. ``smoothed`` is what anomalies are counted from.
+
+    ``deviation`` is that of a new year from ``mean``.
+    """
 
     mean: np.ndarray
     smoothed: np.ndarray
@@ -27,7 +30,8 @@ class Normals:
         target = Series(series.start, series.values[:, :1])
         years = np.isfinite(target.values).sum() / 12
         deviation = new_year_deviation(calendar_variances(target)[:, 0], years)
-        return cls(calendar_means(target)[:, 0], smoothed_means(target)[:, 0], deviation)
+        smoothed = Transform.fit(target, target.end, "anomaly", ["target"]).climatology
+        return cls(calendar_means(target)[:, 0], smoothed[:, 0], deviation)
 
 
 def new_year_deviation(variance: np.ndarray, years: float) -> np.ndarray:

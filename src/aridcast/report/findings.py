@@ -66,7 +66,7 @@ def _against_climatology(
     board: pd.DataFrame, name: str, predictions: Mapping[str, pd.DataFrame]
 ) -> Iterator[str]:
     if board.cv_skill[name] > 0 and board.cv_confidence[name] <= BEYOND_NOISE:
-        yield "Its lead over climatology is within noise: the record shows no clear skill."
+        yield "Its lead over climatology is within noise: the record shows no skill to rely on."
     if CLIMATOLOGY not in predictions:
         return
     ours, usual = (_rmse_by_region(predictions[model]) for model in (name, CLIMATOLOGY))
