@@ -31,9 +31,11 @@ def _predict(
 ) -> KerasTensor:
     architecture = importlib.import_module(f"aridcast.models.architectures.{member.model}")
     rate = architecture.DROPOUT if member.dropout is None else member.dropout
+    # A network that corrects a base starts as no correction. Layers draw their seeds in the order
+    # that they are made, so moving this line changes every study's numbers.
+    head = layers.Dense(1, kernel_initializer="zeros" if member.base else "glorot_uniform")
     # Widths stay even, for the transformer's pairs of sines and cosines.
     encoded = architecture.encode(
         window, lambda x: dropout(x, rate), lambda units: 2 * round(units * member.size / 2)
     )
-    # A network that corrects a base starts as no correction.
-    return layers.Dense(1, kernel_initializer="zeros" if member.base else "glorot_uniform")(encoded)
+    return head(encoded)
