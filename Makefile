@@ -7,7 +7,7 @@ PAPER_DATA ?= $(RECORDS)/evi_climate_kurdistan_2016_2024.csv
 
 export MLFLOW_DISABLE_TELEMETRY ?= true
 
-.PHONY: demo test test-integration lint bench bench-accuracy
+.PHONY: demo test test-integration lint bench bench-accuracy bench-spei
 
 demo: $(VENV)/installed
 	$(BIN)/aridcast run vegetation --out out
@@ -29,6 +29,9 @@ bench: $(VENV)/installed-dev
 
 bench-accuracy: $(VENV)/installed $(PEERS)/installed
 	$(BIN)/python benchmarks/accuracy.py $(RECORDS) $(PEERS)/bin/python $(BENCH_OPTIONS)
+
+bench-spei: $(VENV)/installed $(PEERS)/installed
+	$(BIN)/python benchmarks/spei_speed.py $(PEERS)/bin/python
 
 $(PEERS)/installed: benchmarks/peers-requirements.txt
 	$(PYTHON) -m venv $(PEERS)

@@ -12,7 +12,7 @@ import pandas as pd
 
 import aridcast
 from aridcast.data.months import as_dates
-from aridcast.steps.train import prepare
+from aridcast.steps.training_run import prepare
 from aridcast.training.scoring import mean_scores, prediction_table, score_table
 
 PEERS_SCRIPT = Path(__file__).with_name("peers.py")

@@ -17,7 +17,6 @@ architectures:
   - cnn
 network:
   pooled: true  # one network for all regions: short records need each other's months
-  transform: anomaly
   base: gaussian_process  # a network learns what this leaves unexplained
   window: 6
   size: 0.25

@@ -12,19 +12,24 @@ from aridcast.cli import app
 from aridcast.errors import InputError
 from aridcast.study_files import parse_yaml
 
+# Options that may be repeated or left out, which an MLproject command line cannot express.
+OPTIONS = (
+    *("data", "set", "rain-outlook", "minutes", "scale", "latitude", "calibration"),
+    *("fit", "save-fit", "events", "decomposition"),
+)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(allow_abbrev=False)
-    for option in ("--cwd", "--data", "--set"):
-        parser.add_argument(option, required=True)
-    for option in ("--rain-outlook", "--minutes"):
-        parser.add_argument(option, default="")
+    parser.add_argument("--cwd", required=True)
+    for option in OPTIONS:
+        parser.add_argument(f"--{option}", dest=option, default="")
     options, arguments = parser.parse_known_args()
     os.chdir(options.cwd)
     try:
-        for name in ("data", "set", "rain_outlook", "minutes"):
-            option = name.replace("_", "-")
-            arguments += [f"--{option}={entry}" for entry in _entries(name, getattr(options, name))]
+        for option in OPTIONS:
+            entries = _entries(option, getattr(options, option))
+            arguments += [f"--{option}={entry}" for entry in entries]
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(error.exit_status)

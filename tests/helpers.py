@@ -11,15 +11,15 @@ import pytest
 from mlflow import MlflowClient
 
 from aridcast.data.simulator import simulated_sample
-from aridcast.data.sources import load_panel
 from aridcast.models.recipe import Recipe
+from aridcast.records import load_panel
 from aridcast.study_files import load_study
 from aridcast.training.candidate import Candidate
 from aridcast.training.fit import run_fits
 from aridcast.training.plan import Plan
 
 ROOT = Path(__file__).parents[1]
-SHARED_VEGETATION = ROOT.parent / "shared" / "data" / "vegetation"
+SHARED_DATA = ROOT.parent / "shared" / "data"
 PAPER_FILE = "evi_climate_kurdistan_2016_2024.csv"
 ODD_REGIONS = {"Simulated foothills": "=1+1", "Simulated plain": "O'Brien <b>/Sulaymānīyah"}
 
@@ -36,10 +36,10 @@ QUICK = {
 }
 
 
-def real_file(name):
-    path = SHARED_VEGETATION / name
+def real_file(name, folder="vegetation"):
+    path = SHARED_DATA / folder / name
     if not path.exists():
-        pytest.skip(f"the real record {name} is not in ../shared/data/vegetation")
+        pytest.skip(f"the real record {name} is not in ../shared/data/{folder}")
     return path
 
 
@@ -48,6 +48,11 @@ def small_record():
     record = simulated_sample(years=9)
     record = record[record.region.isin(ODD_REGIONS)]
     return record.assign(region=record.region.map(ODD_REGIONS)).reset_index(drop=True)
+
+
+def weather_record(years=40):
+    """Simulated rain and temperature of three regions, to December 2024."""
+    return simulated_sample(years).drop(columns="evi").assign(latitude=35.0)
 
 
 def study(name="vegetation", **settings):

@@ -1,4 +1,4 @@
-"""Vegetation forecasts and climate projections for dry regions, tracked in MLflow."""
+"""Vegetation and drought forecasts, and climate projections for dry regions, tracked in MLflow."""
 
 import importlib
 import os
@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 from aridcast.errors import AridcastError, InputError, NoModelError
 
 if TYPE_CHECKING:
+    from aridcast.steps.compare_optimizers import compare_optimizers
     from aridcast.steps.forecast import forecast
     from aridcast.steps.project import project
     from aridcast.steps.run import run
     from aridcast.steps.select import select
+    from aridcast.steps.spei import spei
     from aridcast.steps.train import train
     from aridcast.steps.tune import tune
 
@@ -18,10 +20,12 @@ __all__ = [
     "AridcastError",
     "InputError",
     "NoModelError",
+    "compare_optimizers",
     "forecast",
     "project",
     "run",
     "select",
+    "spei",
     "train",
     "tune",
 ]

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -21,7 +21,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Study = Annotated[str, typer.Argument(help="vegetation, vegetation-paper, or a YAML study file.")]
+Study = Annotated[
+    str, typer.Argument(help="vegetation, drought, either with -paper, or a YAML file.")
+]
 Name = Annotated[str, typer.Argument(help="The MLflow experiment and registered model.")]
 NewName = Annotated[
     str | None,
@@ -95,6 +97,23 @@ def tune(
 
 
 @app.command()
+def compare_optimizers(
+    study: Study,
+    data: Data = None,
+    set: Set = None,
+    name: NewName = None,
+    seeds: Annotated[int, typer.Option(help="Fits of each optimizer and rate.")] = 3,
+    trials: Annotated[int, typer.Option(help="Rates to try for each; 0 for defaults only.")] = 8,
+    out: Out = OUT,
+) -> None:
+    """Train the study's first architecture with each optimizer, at default and tuned rates."""
+    with _terminal(out):
+        aridcast.compare_optimizers(
+            study, data, set=set, name=name, seeds=seeds, trials=trials, out=out
+        )
+
+
+@app.command()
 def select(
     name: Name, data: Data = None, set: Set = None, evaluation: Evaluation = None, out: Out = OUT
 ) -> None:
@@ -127,8 +146,45 @@ def project(name: Name, data: Data = None, set: Set = None, out: Out = OUT) -> N
         aridcast.project(name, data, set=set, out=out)
 
 
+@app.command()
+def spei(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The table to write.")],
+    data: Data = None,
+    scale: Annotated[list[int] | None, typer.Option(help="Months, 1 to 48. Repeatable.")] = None,
+    latitude: Annotated[
+        float | None, typer.Option(metavar="DEG", help="South is negative.")
+    ] = None,
+    calibration: Annotated[
+        str | None, typer.Option(metavar="1981-2010", show_default="the whole record")
+    ] = None,
+    index: Annotated[Literal["spei", "spi"], typer.Option(help="SPI needs rain alone.")] = "spei",
+    fit: Annotated[Path | None, typer.Option(metavar="FILE", help="Use a saved fit.")] = None,
+    save_fit: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the fit.")] = None,
+    events: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the droughts.")] = None,
+    decomposition: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write trend, season and residual.")
+    ] = None,
+    set: Set = None,
+) -> None:
+    """Compute SPEI or SPI from monthly weather."""
+    with _terminal():
+        aridcast.spei(
+            data,
+            scale or (),
+            latitude=latitude,
+            calibration=calibration,
+            index=index,
+            fit=fit,
+            set=set,
+            out=out,
+            events=events,
+            decomposition=decomposition,
+            save_fit=save_fit,
+        )
+
+
 @contextmanager
-def _terminal(out: Path) -> Iterator[None]:
+def _terminal(out: Path | None = None) -> Iterator[None]:
     """Progress on standard output; a user's error as one message and its exit status."""
     os.environ.update(QUIET_MLFLOW | os.environ)
     # A scheduler's stop request should close runs and workers as Ctrl-C does.
@@ -146,4 +202,5 @@ def _terminal(out: Path) -> Iterator[None]:
     except aridcast.AridcastError as error:
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(error.exit_status) from None
-    typer.echo(f"\nThe tables are in {out}. `mlflow ui` shows the runs.")
+    if out:
+        typer.echo(f"\nThe tables are in {out}. `mlflow ui` shows the runs.")

@@ -1,6 +1,7 @@
 """Typed settings of a study and of a selection policy. Unknown keys are refused."""
 
-from typing import Annotated, Any, Literal, Self
+import re
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     BaseModel,
@@ -15,11 +16,21 @@ from pydantic import (
 
 BASELINE = "baseline"
 OBSERVED = "observed"
-# Months ahead that are backtested, and so the most that can be forecast.
+# The most months ahead that can be forecast.
 LEADS = 12
 
 Optimizer = Literal["adam", "rmsprop", "sgd", "adadelta", "adagrad", "adamax", "nadam"]
-Baseline = Literal["climatology", "same_month_last_year", "damped_persistence", "ridge"]
+OPTIMIZERS: tuple[Optimizer, ...] = get_args(Optimizer)
+Baseline = Literal[
+    "climatology",
+    "same_month_last_year",
+    "damped_persistence",
+    "ridge",
+    "persistence",
+    "autoregression",
+    "arithmetic",
+]
+Scale = Annotated[int, Field(ge=1, le=48)]
 
 # The EVI paper's figures for the Middle East and North Africa.
 PAPER_SCENARIOS = (
@@ -55,6 +66,29 @@ class Columns(Section):
     precipitation: SomeNames | None = None
     temperature: SomeNames | None = None
     valid_pixels: SomeNames | None = None
+    tmin: SomeNames | None = None
+    tmax: SomeNames | None = None
+    pet: SomeNames | None = None
+    balance: SomeNames | None = None
+    latitude: SomeNames | None = None
+
+
+class Drought(Section):
+    """Makes SPEI the target: the data's own, or one computed from their weather."""
+
+    scale: Scale = 12
+    input: Literal["auto", "series", "weather"] = "auto"
+    latitude: Annotated[float, Field(ge=-90, le=90)] | None = None
+    calibration: tuple[int, int] | None = None
+
+    @field_validator("calibration", mode="before")
+    @classmethod
+    def _split_period(cls, value: Any) -> Any:
+        return re.findall(r"\d+", value) if isinstance(value, str) else value
+
+    @property
+    def calibration_years(self) -> range | None:
+        return range(min(self.calibration), max(self.calibration) + 1) if self.calibration else None
 
 
 class Quality(Section):
@@ -89,7 +123,7 @@ class Network(Section):
     most_batches: PositiveInt | None = None
     size: float = Field(default=1, ge=0.125, le=4)
     transform: Literal["zscore", "anomaly"] = "zscore"
-    base: Literal["ridge", "gaussian_process"] | None = None
+    base: Literal["ridge", "gaussian_process", "autoregression", "arithmetic"] | None = None
 
 
 class Ensembles(Section):
@@ -100,17 +134,25 @@ class Ensembles(Section):
     ridge_share: float = Field(default=0, ge=0, lt=1)
 
 
+class Comparison(Section):
+    """With ``optimizers``, a study trains one architecture with each, at its default rate."""
+
+    optimizers: tuple[Optimizer, ...] = ()
+    free_run_years: int = Field(default=0, ge=0, le=100)
+
+
 class Stopping(Section):
     epochs: PositiveInt = 150
-    patience: PositiveInt = 20
+    patience: PositiveInt | None = 20
 
 
 class CrossValidation(Stopping):
     epochs: PositiveInt = 50
-    patience: PositiveInt = 8
+    patience: PositiveInt | None = 8
     folds: int = Field(default=3, ge=2)
     lead_in: int = Field(default=24, ge=12)
-    blocks: Literal["equal", "whole_years"] = "equal"
+    blocks: Literal["equal", "whole_years", "holdout"] = "equal"
+    most_share: float = Field(default=1, gt=0, le=1)
     permutations: int = Field(default=0, ge=0, le=20)
 
 
@@ -141,6 +183,7 @@ class Study(Section):
     encoding: str = "utf-8"
     columns: Columns = Columns()
     regions: SomeNames | None = None
+    drought: Drought | None = None
     drivers: Names = ("precipitation", "temperature")
     quality: Quality = Quality()
     split: Split = Split()
@@ -148,9 +191,10 @@ class Study(Section):
     baselines: tuple[Baseline, ...] = ("climatology", "damped_persistence")
     network: Network = Network()
     ensembles: Ensembles = Ensembles()
+    comparison: Comparison = Comparison()
     training: Stopping = Stopping()
     cv: CrossValidation = CrossValidation()
-    plateau: Plateau = Plateau()
+    plateau: Plateau | None = Plateau()
     policy: str = "vegetation-paper"
     refit: bool = False
     horizon: Annotated[int, Field(ge=1, le=LEADS)] | None = None
@@ -160,6 +204,11 @@ class Study(Section):
     device: Literal["auto", "cpu", "gpu"] = "auto"
     seed: int = Field(default=42, ge=0, lt=2**32)
     jobs: PositiveInt | None = None
+
+    @property
+    def leads(self) -> int:
+        """Months ahead that are backtested. SPEI's skill can last for as long as its scale."""
+        return LEADS + (self.drought.scale if self.drought else 0)
 
     @field_validator("scenarios", mode="before")
     @classmethod
@@ -180,8 +229,10 @@ class Study(Section):
                 f"network.window ({self.network.window}) may not exceed cv.lead_in "
                 f"({self.cv.lead_in}), the months before the first one that folds use"
             )
-        if self.network.base and self.network.transform != "anomaly":
-            raise ValueError("network.base needs network.transform=anomaly; or set it to null")
+        if self.drought and (self.scenarios or self.cv.permutations):
+            raise ValueError("a drought study takes neither scenarios nor cv.permutations")
+        if not self.drought and "arithmetic" in (*self.baselines, self.network.base):
+            raise ValueError("the arithmetic model needs a drought study")
         if self.ensembles.ridge_share and "ridge" not in self.baselines:
             raise ValueError(
                 "ensembles.ridge_share needs ridge among the baselines; or set it to 0"

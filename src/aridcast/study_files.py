@@ -11,10 +11,11 @@ import yaml
 from pydantic import ValidationError
 
 from aridcast.errors import InputError
-from aridcast.settings import Policy, Section, Study
+from aridcast.settings import Drought, Policy, Section, Study
 
 Overrides = Mapping[str, Any] | Sequence[str] | None
 FilePath = str | os.PathLike[str]
+READING_SETTINGS = ("columns", "encoding", "regions")
 _Settings = TypeVar("_Settings", bound=Section)
 
 
@@ -128,7 +129,7 @@ def _validated(kind: type[_Settings], values: Mapping[str, Any]) -> _Settings:
 def _explain(problem: Mapping[str, Any]) -> str:
     key = ".".join(str(part) for part in problem["loc"])
     if problem["type"] == "extra_forbidden":
-        known = dict(flatten(Study(architectures=("any",)).model_dump()))
+        known = dict(flatten(Study(architectures=("any",), drought=Drought()).model_dump()))
         close = difflib.get_close_matches(key, [*known, *Study.model_fields], n=1)
         return f"Unknown setting '{key}'." + (f" Did you mean '{close[0]}'?" if close else "")
     if problem["type"] == "missing":

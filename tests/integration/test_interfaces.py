@@ -11,7 +11,19 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
-from helpers import QUICK, ROOT, as_options, client_in, environment, launch, runs_of, small_record
+from helpers import (
+    QUICK,
+    ROOT,
+    as_options,
+    client_in,
+    environment,
+    launch,
+    runs_of,
+    small_record,
+    weather_record,
+)
+
+import aridcast
 
 pytestmark = pytest.mark.integration
 
@@ -109,6 +121,13 @@ def test_mlflow_run_step_by_step_with_a_relative_store_then_on_jax(expected, tmp
     on_tensorflow, on_jax = (pd.read_csv(f"{out}/projection.csv") for out in ("out", "jax"))
     columns = ["mean", "lower", "upper"]
     pd.testing.assert_frame_equal(on_jax[columns], on_tensorflow[columns], atol=1e-5)
+
+
+def test_spei_through_mlflow_run_equals_the_function(tmp_path):
+    weather_record().drop(columns="latitude").to_csv("weather.csv", index=False)
+    mlflow_run("spei", tmp_path, data="weather.csv", scale="[3, 12]", latitude=-30)
+    expected = aridcast.spei("weather.csv", 12, latitude=-30).table.spei_12
+    pd.testing.assert_series_equal(pd.read_csv("spei.csv").spei_12, expected)
 
 
 def test_built_wheel_runs_the_sample_and_labels_it_simulated(tmp_path):

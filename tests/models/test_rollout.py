@@ -38,7 +38,7 @@ def forecaster():
     fitted = Fitted({REGION: fit}, [randomised(build_network(member, 8).get_weights())])
     backtest = Backtest({REGION: np.array([0.5, 9])})
     return Forecaster(
-        Recipe.of("m", member), {member: fitted}, {REGION: np.full(12, 0.02)}, backtest
+        Recipe.of("m", member), {member: fitted}, {REGION: np.full((2, 12), 0.02)}, backtest
     )
 
 

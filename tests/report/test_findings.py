@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from aridcast.models.forecaster import Backtest
-from aridcast.report.findings import selection_findings
+from aridcast.report.findings import projection_finding, selection_findings
 from aridcast.selection.ranking import Entry, rank
 from aridcast.study_files import load_policy
 
@@ -22,7 +22,9 @@ def findings(**sizes):
         scores = {"cv_rmse": np.mean(size), "cv_skill": 1 - np.mean(size), "test_rmse": size[0]}
         entries.append(Entry(model, model, SCORES | scores))
     policy = load_policy("default")
-    return " ".join(selection_findings(rank(entries, policy), predictions, Backtest({}), policy))
+    board = rank(entries, policy)
+    found = selection_findings(board, predictions, Backtest({}))
+    return " ".join([*found, projection_finding(board, policy)])
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,15 @@ def test_stopping_and_schedule_follow_the_keras_callbacks():
     assert sorted(set(trained.curves["learning_rate"])) == [2e-4, 2.5e-4, 5e-4, 1e-3]
 
 
+def test_without_patience_every_epoch_runs_at_one_rate_and_the_last_is_kept():
+    trainer, worsening = Trainer(Member("cnn", window=12), 5), examples(40, seed=0, sign=-1)
+    trained = trainer.fit(examples(40, 0), worsening, Stopping(epochs=30, patience=None), None)
+    assert set(trained.curves["learning_rate"]) == {0.001}
+    last = np.mean((trainer.predict(worsening.windows) - worsening.targets) ** 2)
+    assert last == pytest.approx(trained.curves["val_loss"][29])
+    assert last > min(trained.curves["val_loss"])
+
+
 def test_fit_is_traced_once_and_ignores_the_fits_before_it(monkeypatch):
     traces = []
     update = Trainer._update

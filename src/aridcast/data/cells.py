@@ -15,7 +15,7 @@ SPACED_THOUSANDS = "(?<=\\d)[ '\u00a0\u202f](?=\\d{3})"
 # Tried in this order; a time of day is removed first, and any separators become one space.
 DATE_FORMATS = (
     *("%Y %m %d", "%m %d %Y", "%d %m %Y", "%Y %m", "%m %Y", "%Y%m", "%Y%m%d"),
-    *("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%b %Y", "%B %Y", "%Y %b", "%Y %B"),
+    *("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%b %Y", "%b%Y", "%B %Y", "%Y %b", "%Y %B"),
     *("%m %d %y", "%d %m %y", "%d %b %y", "%b %y"),
 )
 TIME_OF_DAY = r"[T ]\s*\d{1,2}:\d{2}.*$"
@@ -57,16 +57,19 @@ def months(table: Table, header: str) -> pd.Series:
     text = table.text(header)
     if header == "month" and "year" in table.headers and not text.str.contains(r"\d{4}").any():
         text = table.text("year") + " " + text
-    text = text.str.replace(TIME_OF_DAY, "", regex=True).str.replace(r"[\W_]+", " ", regex=True)
-    distinct = pd.Index(text.unique())
+    text = text.astype("category")
+    distinct = text.cat.categories
+    spaced = distinct.str.replace(TIME_OF_DAY, "", regex=True).str.replace(
+        r"[\W_]+", " ", regex=True
+    )
     readings = [
-        pd.to_datetime(distinct.str.strip(), format=form, errors="coerce") for form in DATE_FORMATS
+        pd.to_datetime(spaced.str.strip(), format=form, errors="coerce") for form in DATE_FORMATS
     ]
     as_months = [pd.Series(12 * dates.year + dates.month - 1, distinct) for dates in readings]
     best = max(as_months, key=lambda reading: (reading.count(), reading.nunique()))
     if best.hasnans:
         rule = "is not a date written like the others (2016-02-01 always works)"
-        raise table.fault(header, text.map(best).isna(), rule)
+        raise table.fault(header, text.isin(distinct[best.isna()]), rule)
     for other in as_months:
         if not other.hasnans and other.nunique() == best.nunique() and (other != best).any():
             raise InputError(

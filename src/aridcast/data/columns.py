@@ -8,13 +8,27 @@ from aridcast.settings import Columns
 
 INDICES = ("evi", "ndvi")
 USUAL_HEADERS = {
-    "date": ("date", "time", "datetime", "year_month", "month"),
+    "date": ("date", "time", "datetime", "year_month", "month", "data"),
     "region": ("region", "site", "station", "governorate", "district", "location"),
     "precipitation": (
         *("precipitation", "precipitation_mm", "precip", "precip_mm", "prcp", "pr"),
         *("rain", "rain_mm", "rainfall", "rainfall_mm"),
     ),
-    "temperature": ("temperature", "temperature_c", "temp", "temp_c", "tmean", "tas"),
+    "temperature": (
+        "temperature",
+        "temperature_c",
+        "temp",
+        "temp_c",
+        "tmean",
+        "tmed",
+        "tavg",
+        "tas",
+    ),
+    "tmin": ("tmin", "tmin_c", "tasmin", "temperature_min", "min_temperature"),
+    "tmax": ("tmax", "tmax_c", "tasmax", "temperature_max", "max_temperature"),
+    "pet": ("pet", "pet_mm", "et0", "eto"),
+    "balance": ("balance", "balance_mm", "water_balance"),
+    "latitude": ("latitude", "lat"),
     "target": INDICES,
 }
 

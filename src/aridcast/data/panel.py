@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -37,17 +37,27 @@ class Series:
         values = self.values[np.where(inside, months - self.start, 0)]
         return np.where(inside[..., None], values, np.nan)
 
+    def preceded_by(self, older: "Series") -> "Series":
+        """With the months of ``older`` that come before its own."""
+        earlier = older.at(np.arange(older.start, self.start))
+        return Series(self.start - len(earlier), np.concatenate([earlier, self.values]))
+
     def before(self, end: int) -> "Series":
         return Series(self.start, self.values[: max(end - self.start, 0)])
 
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """Regions' series over the same variables: the target, then any drivers."""
+    """Regions' series over the same variables: the target, then any drivers.
+
+    A SPEI that was computed here has its calibration in ``index_fit``, and the water balance as
+    its first driver.
+    """
 
     variables: tuple[str, ...]
     series: dict[str, Series]
     simulated: bool = False
+    index_fit: dict[str, Any] | None = None
 
     @property
     def target(self) -> str:
@@ -63,7 +73,11 @@ class Panel:
 
     @property
     def label(self) -> str:
-        return f"{self.origin} {self.target.upper()}"
+        return f"{self.origin} {self.index_name}"
+
+    @property
+    def index_name(self) -> str:
+        return self.target.upper().replace("_", "-")
 
     @property
     def span(self) -> range:
@@ -94,10 +108,11 @@ class Panel:
         for region, start, length in header["regions"]:
             series[region] = Series(start, values[offset : offset + length])
             offset += length
-        return cls(tuple(header["variables"]), series, header["simulated"])
+        return cls(tuple(header["variables"]), series, header["simulated"], header.get("index_fit"))
 
     def _header(self) -> str:
         regions = [(name, s.start, len(s.values)) for name, s in self.series.items()]
         return json.dumps(
             {"variables": self.variables, "regions": regions, "simulated": self.simulated}
+            | ({"index_fit": self.index_fit} if self.index_fit else {})
         )

@@ -5,6 +5,7 @@ import logging
 import numpy as np
 import pandas as pd
 
+from aridcast.data.columns import INDICES
 from aridcast.data.months import january, month_label, span_label
 from aridcast.data.panel import Panel, Series
 from aridcast.errors import InputError
@@ -13,15 +14,21 @@ from aridcast.settings import Quality
 log = logging.getLogger(__name__)
 
 INDEX_RANGE = (-1.0, 1.0)
+SPEI_RANGE = (-10.0, 10.0)
 # More outliers than this are a matter of units, not of cloud.
 MOST_OUTSIDE_RANGE = 0.1
 DRIVER_RANGES = {
     "precipitation": (0, 10_000, "mm a month"),
-    "temperature": (-90, 70, "°C (not kelvin or tenths of a degree)"),
+    **dict.fromkeys(
+        ("temperature", "tmin", "tmax"), (-90, 70, "°C (not kelvin or tenths of a degree)")
+    ),
+    "pet": (-50, 1000, "mm a month"),
+    "balance": (-1000, 10_000, "mm a month"),
+    "latitude": (-90, 90, "degrees"),
 }
 
 
-def control_quality(record: pd.DataFrame, quality: Quality, *, simulated: bool = False) -> Panel:
+def control_quality(record: pd.DataFrame, quality: Quality) -> Panel:
     target = record.iloc[:, 0]
     if quality.min_valid_pixels and "valid_pixels" in record:
         thin = (record["valid_pixels"] < quality.min_valid_pixels) & target.notna()
@@ -30,8 +37,9 @@ def control_quality(record: pd.DataFrame, quality: Quality, *, simulated: bool =
     elif quality.min_valid_pixels:
         log.warning("The data have no valid_pixels column, so no month is dropped for few pixels.")
 
-    _check_index_scale(target)
-    low, high = quality.clip or INDEX_RANGE
+    possible = INDEX_RANGE if target.name in INDICES else SPEI_RANGE
+    _check_index_scale(target, *possible)
+    low, high = quality.clip or possible
     outside = (target < low) | (target > high)
     _note(
         outside, f"lie outside [{low}, {high}] and {'are clipped' if quality.clip else 'are gaps'}"
@@ -39,12 +47,12 @@ def control_quality(record: pd.DataFrame, quality: Quality, *, simulated: bool =
     target = target.clip(low, high) if quality.clip else target.mask(outside)
 
     record = record.drop(columns="valid_pixels", errors="ignore").assign(**{target.name: target})
-    _check_driver_units(record)
+    check_units(record)
     series = {
         region: _series(region, rows.droplevel("region"))
         for region, rows in record.groupby("region")
     }
-    return Panel(tuple(record.columns), series, simulated)
+    return Panel(tuple(record.columns), series)
 
 
 def _note(affected: pd.Series, what: str) -> None:
@@ -52,18 +60,18 @@ def _note(affected: pd.Series, what: str) -> None:
         log.warning("%d of the target's values %s.", affected.sum(), what)
 
 
-def _check_index_scale(target: pd.Series) -> None:
+def _check_index_scale(target: pd.Series, low: float, high: float) -> None:
     for region, values in target.dropna().groupby("region"):
-        if (~values.between(*INDEX_RANGE)).mean() > MOST_OUTSIDE_RANGE:
+        if (~values.between(low, high)).mean() > MOST_OUTSIDE_RANGE:
             largest = values.abs().quantile(0.95)
             raise InputError(
-                f"{str(target.name).upper()} lies between -1 and 1, but in {region} it reaches "
-                f"{largest:g}. If it is stored with a scale factor, multiply it by "
-                f"{10 ** -np.ceil(np.log10(largest)):g} first."
+                f"{str(target.name).upper()} lies between {low:g} and {high:g}, but in {region} "
+                f"it reaches {largest:g}. If it is stored with a scale factor, multiply it by "
+                f"{10 ** -np.ceil(np.log10(largest / high)):g} first."
             )
 
 
-def _check_driver_units(record: pd.DataFrame) -> None:
+def check_units(record: pd.DataFrame) -> None:
     for driver in record.columns.intersection(DRIVER_RANGES):
         low, high, unit = DRIVER_RANGES[driver]
         values = record[driver]

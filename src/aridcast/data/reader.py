@@ -1,5 +1,6 @@
 """Long tables, one row for each region and month, joined into one record."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -16,18 +17,18 @@ SINGLE_REGION = "all"
 KEYS = ["region", "month"]
 
 
-def read_record(tables: Sequence[tuple[str | None, Table]], study: Study) -> pd.DataFrame:
-    """Columns: the target under its index's name, the drivers, and valid_pixels where used.
+def read_record(
+    tables: Sequence[tuple[str | None, Table]],
+    study: Study,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+) -> pd.DataFrame:
+    """A column for each of those roles that is found; the target's has its index's name.
 
     Each table comes with the variable that the user said it holds, or None. Rows are indexed by
     region and month, and sorted.
     """
-    required = ["target", *study.drivers]
-    if study.columns.valid_pixels:
-        required.append("valid_pixels")
-    optional = ["valid_pixels"] if study.quality.min_valid_pixels else []
-    roles = list(dict.fromkeys(required + optional))
-
+    roles = list(dict.fromkeys([*required, *optional]))
     found: dict[str, pd.Series] = {}
     index_name = ""
     for variable, table in tables:
@@ -35,7 +36,7 @@ def read_record(tables: Sequence[tuple[str | None, Table]], study: Study) -> pd.
         if repeated := headers.keys() & found.keys():
             raise InputError(f"{table.origin} repeats the {min(repeated)} of an earlier file.")
         if "target" in headers:
-            index_name = "ndvi" if "ndvi" in f"{variable} {headers['target']}" else "evi"
+            index_name = _index_name(f"{variable} {headers['target']}", study)
         if headers:
             found |= dict(_monthly_values(table, headers, study).items())
 
@@ -45,8 +46,22 @@ def read_record(tables: Sequence[tuple[str | None, Table]], study: Study) -> pd.
             raise missing(role, [h for _, t in tables for h in t.headers], study.columns, origins)
     if index_name in roles:
         raise InputError(f"'{index_name}' is the target, so it cannot be one of the drivers.")
+    if not found:
+        return pd.DataFrame()
     record = pd.DataFrame({role: found[role] for role in roles if role in found})
     return _chosen_regions(record.rename(columns={"target": index_name}).sort_index(), study)
+
+
+def _index_name(header: str, study: Study) -> str:
+    if not study.drought:
+        return "ndvi" if "ndvi" in header else "evi"
+    named = re.search(r"spei_?(\d+)", header)
+    if named and int(named[1]) != study.drought.scale:
+        raise InputError(
+            f"The target is SPEI-{int(named[1])}, and drought.scale is {study.drought.scale}. "
+            f"Add --set drought.scale={int(named[1])}."
+        )
+    return f"spei_{study.drought.scale}"
 
 
 def _value_headers(
@@ -57,9 +72,10 @@ def _value_headers(
 
     if variable is None:
         return {role: header for role in roles if (header := header_of(role))}
-    role = "target" if variable in INDICES else variable
+    indices = ("spei",) if study.drought else INDICES
+    role = "target" if variable in indices else variable
     if role not in roles:
-        known = ", ".join([*INDICES, *roles[1:]])
+        known = ", ".join(name for r in roles for name in (indices if r == "target" else [r]))
         raise InputError(f"In VARIABLE=FILE, the variable is one of {known}; got '{variable}'.")
     keys = ("", "year", header_of("date"), header_of("region"))
     others = [header for header in table.headers if header not in keys]

@@ -3,18 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 from urllib.parse import urlsplit
 
-import numpy as np
 import pandas as pd
 import pooch
 
-from aridcast.data.panel import Panel, Series
-from aridcast.data.quality import control_quality
-from aridcast.data.reader import read_record
 from aridcast.data.simulator import simulated_sample
 from aridcast.data.table import Table, from_frame, read_csv
 from aridcast.errors import InputError
@@ -24,51 +19,29 @@ from aridcast.study_files import FilePath
 Data: TypeAlias = FilePath | pd.DataFrame | Sequence[FilePath] | None
 
 SIMULATED = "simulated"
+# Of the simulated sample in a drought study.
+DROUGHT_YEARS, LATITUDE = 120, 35.0
 
 
-def load_panel(data: Data, study: Study) -> Panel:
-    """The data given, or else the study's own source."""
-    simulated = not is_given(data) and study.source == SIMULATED
-    if simulated:
-        data = simulated_sample()
+def load_tables(data: Data, study: Study) -> list[tuple[str | None, Table]]:
+    """The data given, or else the study's own source, each with any variable it was given as."""
+    if is_simulated(data, study):
+        data = (
+            simulated_sample(DROUGHT_YEARS).assign(latitude=LATITUDE)
+            if study.drought
+            else simulated_sample()
+        )
     elif not is_given(data):
         if not isinstance(study.source, Download):
             raise InputError("This study has no data of its own. Give a file with --data.")
         data = _download(study.source)
-
-    tables: list[tuple[str | None, Table]]
     if isinstance(data, pd.DataFrame):
-        tables = [(None, from_frame(data))]
-    else:
-        tables = [
-            (variable, read_csv(path, study.encoding, study.columns))
-            for variable, path in _files(data)
-        ]
-    return control_quality(read_record(tables, study), study.quality, simulated=simulated)
+        return [(None, from_frame(data))]
+    return [(name, read_csv(path, study.encoding, study.columns)) for name, path in _files(data)]
 
 
-def load_recent(data: Data, study: Study, trained_on: Panel, window: int) -> Panel:
-    """Other months of the regions that a model was trained on, after its own earlier months."""
-    panel = load_panel(data, study)
-    # Less than a year would hide wrong units.
-    needed = max(window, 12)
-    if panel.target != trained_on.target:
-        raise InputError(f"The model predicts {trained_on.target}; the data hold {panel.target}.")
-    for region, series in panel.series.items():
-        if region not in trained_on.series:
-            known = ", ".join(list(trained_on.series)[:20])
-            raise InputError(f"The model was not trained on '{region}'. It knows: {known}.")
-        if len(series.values) < needed:
-            raise InputError(
-                f"{region} has {len(series.values)} months; the model needs the last {needed}."
-            )
-    joined = {region: _joined(trained_on.series[region], s) for region, s in panel.series.items()}
-    return replace(trained_on, series=joined)
-
-
-def _joined(older: Series, newer: Series) -> Series:
-    earlier = older.at(np.arange(older.start, newer.start))
-    return Series(min(older.start, newer.start), np.concatenate([earlier, newer.values]))
+def is_simulated(data: Data, study: Study) -> bool:
+    return not is_given(data) and study.source == SIMULATED
 
 
 def is_given(data: Data) -> bool:
@@ -82,6 +55,10 @@ def source_stem(data: Data, study: Study) -> str | None:
     if isinstance(data, pd.DataFrame) or len(files := _files(data)) > 1:
         return None
     return files[0][1].stem
+
+
+def source_paths(data: Data) -> list[Path]:
+    return [] if isinstance(data, pd.DataFrame) else [path for _, path in _files(data)]
 
 
 def _files(data: Data) -> list[tuple[str | None, Path]]:

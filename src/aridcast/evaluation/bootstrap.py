@@ -3,6 +3,7 @@
 import functools
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtr
 
 BLOCK_MONTHS = 6
@@ -31,6 +32,11 @@ def confidence_of_lead(
     leads = np.log(rmses[1] / rmses[0])
     noise = leads[1:].std() * np.sqrt(blocks / (blocks - 1))
     return float(stdtr(blocks - 1, leads[0] / max(noise, 1e-4)))
+
+
+def skilful_leads(by_lead: pd.DataFrame) -> int:
+    """How many months ahead a backtest beats climatology by more than noise, without a break."""
+    return int(((by_lead.confidence > BEYOND_NOISE) & (by_lead.skill > 0)).cummin().sum())
 
 
 @functools.lru_cache(maxsize=32)

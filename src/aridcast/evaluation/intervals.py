@@ -12,10 +12,10 @@ ALL_REGIONS_MONTHS = 24
 
 
 def calibrate(errors: np.ndarray, region: np.ndarray, regions: int) -> np.ndarray:
-    """(region, lead): the size of (row, lead) errors, which are in deviations and NaN if unknown.
+    """(region, lead): the size of (row, lead) errors, which are in error scales and NaN if unknown.
 
-    A region's own errors are drawn towards those of all regions, and these towards one
-    deviation, which is the error of a forecast without skill.
+    A region's own errors are drawn towards those of all regions, and these towards one,
+    which is the error of a naive forecast.
     """
     counts, squares = np.zeros((2, regions, errors.shape[1]))
     np.add.at(counts, region, np.isfinite(errors))

@@ -46,25 +46,29 @@ def make_folds(panel: Panel, split: Split, cv: CrossValidation) -> list[Fold]:
     def regions(end: int, measured_in: range) -> tuple[str, ...]:
         return tuple(r for r, s in panel.series.items() if _can_fit(s, end, measured_in, cv))
 
-    if in_years:
-        blocks = _year_blocks(range(panel.span.start, test.start), cv.folds)
+    if cv.blocks == "holdout":
+        blocks = []
+    elif in_years:
+        blocks = _year_blocks(range(panel.span.start, test.start), cv)
     else:
         blocks = _equal_blocks(range(panel.span.start + cv.lead_in, fit_end), cv.folds)
     folds = [
         Fold(f"cv{n}", b.start, range(0) if in_years else b, {"cv": b}, regions(b.start, b))
         for n, b in enumerate(blocks, start=1)
     ]
-    scored = ({"validation": validation} if validation else {}) | {"test": test}
+    # Without folds, the validation years are what a policy selects on.
+    scored = ({"validation" if blocks else "cv": validation} if validation else {}) | {"test": test}
     final = Fold(
         FINAL, fit_end, validation, scored, regions(fit_end, panel.span if in_years else validation)
     )
 
+    last = blocks[-1] if blocks else validation
     for region, series in panel.series.items():
-        if region not in final.regions or not any(region in f.regions for f in folds):
+        if region not in final.regions or (folds and not any(region in f.regions for f in folds)):
             raise InputError(
                 f"The record of {region} ({span_label(range(series.start, series.end))}) is too "
                 f"short or has too many gaps. It needs {cv.lead_in + LEAST_FOLD_MONTHS} months "
-                f"of training before a CV fold (the last is {span_label(blocks[-1])}), and "
+                f"of training before a CV fold (the last is {span_label(last)}), and "
                 "measurements in that fold"
                 + ("" if in_years else f" and in {span_label(validation)}")
                 + ". Check its spelling, move the split, or leave it out with --set regions=[...]."
@@ -76,18 +80,20 @@ def _equal_blocks(months: range, count: int) -> list[range]:
     return [months[held[0] : held[-1] + 1] for _, held in TimeSeriesSplit(count).split(months)]
 
 
-def _year_blocks(months: range, most: int) -> list[range]:
-    """The latest years, in blocks of about an eighth of the record."""
+def _year_blocks(months: range, cv: CrossValidation) -> list[range]:
+    """The latest years, in blocks of up to an eighth of the record."""
     years = len(months) // 12
-    size = 12 * max(1, min((years - LEAST_TRAINING_YEARS) // most, round(years / 8)))
-    count = min(most, (len(months) - 12 * LEAST_TRAINING_YEARS) // size)
+    scored = max(1, min(years - LEAST_TRAINING_YEARS, int(cv.most_share * years)))
+    length = max(1, min(scored // cv.folds, round(years / 8)))
+    size, count = 12 * length, min(cv.folds, scored // length)
     return [range(s, s + size) for s in range(months.stop - count * size, months.stop, size)]
 
 
 def _periods(span: range, split: Split, cv: CrossValidation) -> tuple[int, range, range]:
     """Unless set, the last fifth of the years is the test.
 
-    Equal blocks keep the tenth before it for validation. Whole years need none.
+    Equal blocks keep the tenth of the record before it for validation, and a holdout the last
+    tenth of the training years. Whole years need none.
     """
     years, in_years = len(span) // 12, cv.blocks == "whole_years"
     validation_years = max(1, round(years / 10))
@@ -103,6 +109,8 @@ def _periods(span: range, split: Split, cv: CrossValidation) -> tuple[int, range
             f"({span_label(span)}); got training to {train_end} and a test from {test_start}."
         )
 
+    if cv.blocks == "holdout":
+        validation_years = max(1, round((test_start - span.start // 12) / 10))
     if test_start == train_end + 1 and not in_years:
         train_end -= validation_years
     fit_end = january(train_end + 1)

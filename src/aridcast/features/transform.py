@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from aridcast.data.columns import INDICES
 from aridcast.data.panel import Series
 from aridcast.features.bend import bent, likeliest_bend, unbent
 from aridcast.features.climatology import (
@@ -52,7 +53,7 @@ class Transform:
         ones, unrooted = np.ones_like(means), np.zeros(means.shape[1], bool)
         plain = cls(fit_end, interpolate_drivers, means, means, ones, unrooted, SINE_AND_COSINE)
         if kind == "anomaly":
-            return plain._for_anomalies(seen, np.array(variables) == "precipitation")
+            return plain._for_anomalies(seen, variables)
         if kind == "zscore":
             filled = plain.fill(seen)
             # Rounding leaves a constant column with a tiny deviation, so test its range instead.
@@ -60,8 +61,9 @@ class Transform:
             return replace(plain, centre=ones * filled.mean(axis=0), scale=ones * scale)
         return plain
 
-    def _for_anomalies(self, seen: Series, rooted: np.ndarray) -> Self:
-        bend = likeliest_bend(seen)
+    def _for_anomalies(self, seen: Series, variables: Sequence[str]) -> Self:
+        rooted = np.array(variables) == "precipitation"
+        bend = likeliest_bend(seen) if variables[0] in INDICES else 0.0
         seen = Series(seen.start, _evened(seen.values, rooted, bend))
         centre = smoothed_means(seen)
         centre[:, rooted] = centre[:, rooted].clip(0)

@@ -41,18 +41,23 @@ class Chains:
 
     def __init__(self, fits: Mapping[str, RegionFit], starts: Sequence[Start], window: int) -> None:
         self._starts, self._window = starts, window
-        self._transforms = [fits[start.region].transform for start in starts]
-        self._linear = np.array([fits[start.region].linear for start in starts], np.float32)
+        self._fits = [fits[start.region] for start in starts]
+        self._linear = np.array([fit.linear for fit in self._fits], np.float32)
         self._sizes = [len(start.origins) for start in starts]
         self._start_of = np.repeat(np.arange(len(starts)), self._sizes)
         self._months = np.concatenate([start.months for start in starts])
         self.lookback = max(window, self._linear.shape[2])
 
         rows = []
-        for start, transform in zip(starts, self._transforms, strict=True):
-            past = windows_before(start.series, transform, start.origins, self.lookback)
-            coming = np.insert(start.weather, 0, np.nan, axis=-1)
-            rows.append(np.concatenate([past, transform.features(coming, start.months)], axis=1))
+        for start, fit in zip(starts, self._fits, strict=True):
+            past = windows_before(
+                fit.inputs(start.series), fit.transform, start.origins, self.lookback
+            )
+            # A model of the water balance has its own target among the drivers.
+            coming = start.weather if fit.spei else np.insert(start.weather, 0, np.nan, axis=-1)
+            rows.append(
+                np.concatenate([past, fit.transform.features(coming, start.months)], axis=1)
+            )
         # (chain, month, feature): the months before the origin, then those to predict.
         self.features = np.concatenate(rows)
 
@@ -68,6 +73,6 @@ class Chains:
             self.features[:, now, 0] = value if errors is None else value + errors[:, step]
         paths = np.split(self.features[:, self.lookback :, 0], np.cumsum(self._sizes)[:-1])
         return [
-            transform.unscale_target(path, start.months)
-            for start, transform, path in zip(self._starts, self._transforms, paths, strict=True)
+            fit.outputs(start.series, start.months, path)
+            for start, fit, path in zip(self._starts, self._fits, paths, strict=True)
         ]

@@ -6,18 +6,48 @@ from typing import Self
 
 import numpy as np
 
+from aridcast.data.panel import Series
 from aridcast.features.transform import Transform
+from aridcast.indices.standardise import index_of, running_sums
 
 Weights = list[np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
+class SpeiScale:
+    months: int
+    parameters: np.ndarray  # by calendar month
+
+
+def balance_first(series: Series) -> Series:
+    return Series(series.start, series.values[:, 1:])
+
+
+@dataclass(frozen=True, eq=False)
 class RegionFit:
-    """``network`` indexes the member's networks: pooled regions share one."""
+    """``network`` indexes the member's networks: pooled regions share one.
+
+    With ``spei``, the model works on the water balance, and that calibration turns it into SPEI.
+    """
 
     transform: Transform
     linear: np.ndarray  # (calendar month, lag, variable); without a base it has no lags
     network: int = 0
+    spei: SpeiScale | None = None
+
+    def inputs(self, series: Series) -> Series:
+        return balance_first(series) if self.spei else series
+
+    def outputs(self, series: Series, months: np.ndarray, scaled: np.ndarray) -> np.ndarray:
+        """The target in (chain, step) ``months``, from what the model predicted for them."""
+        values = self.transform.unscale_target(scaled, months)
+        if not self.spei:
+            return values
+        past = months[:, :1] + np.arange(1 - self.spei.months, 0)
+        filled = Series(series.start, self.transform.fill(self.inputs(series)))
+        known = self.transform.or_usual(filled.at(past), past)[..., 0]
+        sums = running_sums(np.hstack([known, values]), self.spei.months)[:, past.shape[1] :]
+        return index_of(sums, self.spei.parameters[months % 12])
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ Rows = list[dict[str, float | str]]
 class Backtest:
     """From the CV folds alone. A model from format version 1 has only ``spread``, for one lead."""
 
-    spread: dict[str, np.ndarray]  # by region and lead: errors as a share of the deviation
+    spread: dict[str, np.ndarray]  # by region and lead: the size of errors, in error scales
     error_correlation: np.ndarray = field(default_factory=lambda: np.eye(1))  # between leads
     region_skill: dict[str, np.ndarray] = field(default_factory=dict)  # by lead
     by_lead: Rows = field(default_factory=list)
@@ -26,18 +26,18 @@ class Backtest:
 class Forecaster:
     recipe: Recipe
     members: dict[Member, Fitted]
-    deviations: dict[str, np.ndarray]  # by region and calendar month, in the fitted years
+    error_scales: dict[str, np.ndarray]  # by region, lead and calendar month, in the fitted years
     backtest: Backtest
 
     def error_spread(self, region: str) -> np.ndarray:
         """(lead, calendar month): the standard deviation of errors, in the target's units."""
-        return np.outer(self.backtest.spread[region], self.deviations[region])
+        return self.backtest.spread[region][:, None] * self.error_scales[region]
 
     def for_region(self, region: str) -> "Forecaster":
         """The part that one region's rollout needs."""
         return replace(
             self,
             members={member: fitted.for_region(region) for member, fitted in self.members.items()},
-            deviations={region: self.deviations[region]},
+            error_scales={region: self.error_scales[region]},
             backtest=Backtest({region: self.backtest.spread[region]}),
         )

@@ -9,7 +9,7 @@ import numpy as np
 
 from aridcast.errors import InputError
 from aridcast.features.transform import SINE_AND_COSINE, Transform
-from aridcast.models.fitted import Fitted, RegionFit, Weights
+from aridcast.models.fitted import Fitted, RegionFit, SpeiScale, Weights
 from aridcast.models.forecaster import Backtest, Forecaster
 from aridcast.models.recipe import Member, Recipe
 
@@ -34,7 +34,7 @@ def save_forecaster(forecaster: Forecaster, folder: Path) -> None:
         for number, weights in enumerate(fitted.networks):
             np.savez(own / f"network-{number}.npz", *weights)
         regions = {
-            region: {"transform": asdict(fit.transform), "network": fit.network}
+            region: {key: value for key, value in asdict(fit).items() if key != "linear"}
             for region, fit in fitted.regions.items()
         }
         share = forecaster.recipe.shares[member]
@@ -43,7 +43,7 @@ def save_forecaster(forecaster: Forecaster, folder: Path) -> None:
         "format_version": FORMAT_VERSION,
         "name": forecaster.recipe.name,
         "members": members,
-        "deviations": forecaster.deviations,
+        "error_scales": forecaster.error_scales,
         "backtest": asdict(forecaster.backtest),
     }
     (folder / DESCRIPTION).write_text(json.dumps(description, default=np.ndarray.tolist), "utf-8")
@@ -60,7 +60,12 @@ def load_forecaster(folder: Path) -> Forecaster:
         own, member = folder / f"member-{index}", Member(**stored["member"])
         linear = np.load(own / "linear.npy")
         regions = {
-            region: RegionFit(Transform(**_arrays(fit["transform"])), weights, fit["network"])
+            region: RegionFit(
+                Transform(**_arrays(fit["transform"])),
+                weights,
+                fit["network"],
+                fit["spei"] and SpeiScale(**_arrays(fit["spei"])),
+            )
             for (region, fit), weights in zip(stored["regions"].items(), linear, strict=True)
         }
         shares[member], members[member] = stored["share"], Fitted(regions, _networks(own, regions))
@@ -68,13 +73,13 @@ def load_forecaster(folder: Path) -> Forecaster:
     backtest |= {key: _arrays(backtest[key]) for key in ("spread", "region_skill")}
     backtest["error_correlation"] = np.array(backtest["error_correlation"])
     recipe = Recipe(description["name"], shares)
-    return Forecaster(recipe, members, _arrays(description["deviations"]), Backtest(**backtest))
+    return Forecaster(recipe, members, _arrays(description["error_scales"]), Backtest(**backtest))
 
 
 def _from_version_1(description: dict[str, Any], folder: Path) -> Forecaster:
     """One network on z-scores, with its errors one month ahead."""
     member = Member(**description["recipe"])
-    regions, deviations = {}, {}
+    regions, error_scales = {}, {}
     for region, fit in description["regions"].items():
         stored = _arrays(fit["transform"])
         centre, scale = (np.tile(stored.pop(key), (12, 1)) for key in ("mean", "scale"))
@@ -83,11 +88,11 @@ def _from_version_1(description: dict[str, Any], folder: Path) -> Forecaster:
             **stored, centre=centre, scale=scale, rooted=unrooted, season=SINE_AND_COSINE
         )
         regions[region] = RegionFit(transform, np.zeros((12, 0, len(unrooted))), fit["network"])
-        deviations[region] = np.array(fit["error_spread"])
+        error_scales[region] = np.array([fit["error_spread"]])
     return Forecaster(
         Recipe.of(member.model, member),
         {member: Fitted(regions, _networks(folder, regions))},
-        deviations,
+        error_scales,
         Backtest(dict.fromkeys(regions, np.ones(1))),
     )
 

@@ -10,6 +10,8 @@ from aridcast.settings import Baseline
 BASELINES: tuple[str, ...] = get_args(Baseline)
 CLIMATOLOGY = "climatology"
 TUNED = "tuned_"
+# The transform of a member that predicts anomalies of the water balance instead of SPEI.
+BALANCE = "balance"
 
 
 @dataclass(frozen=True)
@@ -52,4 +54,4 @@ class Recipe:
 
 def is_architecture(name: str) -> bool:
     """Whether the candidate of that name is a network or its seed ensemble, and so can project."""
-    return name.removeprefix(TUNED) in ARCHITECTURES
+    return name.removeprefix(TUNED).partition("+")[0] in ARCHITECTURES

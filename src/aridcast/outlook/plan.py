@@ -2,14 +2,17 @@
 
 from concurrent.futures import Executor
 
+import numpy as np
 import pandas as pd
 
 from aridcast.data.panel import Panel
 from aridcast.evaluation.intervals import SIGMAS
+from aridcast.indices.standardise import BOUND
 from aridcast.models.forecaster import Forecaster
 from aridcast.models.prediction import predict
+from aridcast.outlook.drought import DroughtForecast
 from aridcast.outlook.rain_outlook import RainOutlook
-from aridcast.outlook.tables import RegionOutlook, outlook_tables
+from aridcast.outlook.vegetation import SEASON_COLUMNS, VegetationForecast
 from aridcast.settings import LEADS, Study
 
 
@@ -22,16 +25,23 @@ def make_outlook(
         paths = pool.submit(predict, model, starts).result()
     else:
         paths = predict(model, starts)
-    regions = [
-        RegionOutlook(
-            start.region,
-            start.series,
-            record.series[start.region],
-            weight @ path,
-            weight[1:] @ path[1:],
-            model,
-            SIGMAS[study.intervals],
-        )
-        for start, weight, path in zip(starts, weights, paths, strict=True)
-    ]
-    return outlook_tables(regions, recent.variables, study.horizon or LEADS)
+
+    regions: list[DroughtForecast | VegetationForecast] = []
+    for start, weight, path in zip(starts, weights, paths, strict=True):
+        own = (start.region, recent.variables, start.series, record.series[start.region])
+        common = (*own, weight @ path, model, SIGMAS[study.intervals])
+        if study.drought:
+            regions.append(DroughtForecast(*common, BOUND if record.index_fit else np.inf))
+        else:
+            regions.append(VegetationForecast(*common, weight[1:] @ path[1:]))
+
+    horizon = study.horizon or LEADS
+    tables = {
+        "forecast": pd.concat((r.monthly()[:horizon] for r in regions), ignore_index=True),
+        "status": pd.DataFrame(region.status() for region in regions),
+        "forecast_skill": pd.DataFrame(model.backtest.by_lead),
+    }
+    if not study.drought:
+        seasons = (s for r in regions if isinstance(r, VegetationForecast) for s in r.seasons())
+        tables["seasons"] = pd.DataFrame(seasons, columns=SEASON_COLUMNS)
+    return tables

@@ -20,7 +20,6 @@ def selection_findings(
     leaderboard: pd.DataFrame,
     predictions: Mapping[str, pd.DataFrame],
     backtest: Backtest,
-    policy: Policy,
 ) -> list[str]:
     """``predictions`` has the CV months of the selected model and of the baselines."""
     board = leaderboard.set_index("model")
@@ -36,7 +35,7 @@ def selection_findings(
         ]
     if name.startswith(TUNED):
         opening.append("It was tuned on these same folds, so its CV scores are optimistic.")
-    return [*opening, _projection_model(board, policy)]
+    return opening
 
 
 def _against_baselines(
@@ -89,7 +88,8 @@ def _what_matters(backtest: Backtest) -> Iterator[str]:
         yield f"Its CV RMSE changes when an input's past is another year's: {listed}."
 
 
-def _projection_model(board: pd.DataFrame, policy: Policy) -> str:
+def projection_finding(leaderboard: pd.DataFrame, policy: Policy) -> str:
+    board = leaderboard.set_index("model")
     if board.projects.any():
         return f"The projection model is {board.projects.idxmax()}."
     networks = board[board.stable & board.index.map(is_architecture)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from aridcast.evaluation.bootstrap import BEYOND_NOISE
+from aridcast.evaluation.bootstrap import skilful_leads
 from aridcast.models.recipe import CLIMATOLOGY
 from aridcast.report.findings import NO_SKILL
 from aridcast.report.tables import SIMULATED_NOTE, as_text
@@ -13,17 +13,17 @@ SHOWN_LEADS = 3
 
 
 def forecast_summary(tables: Mapping[str, pd.DataFrame], model: str, *, tilted: bool) -> str:
-    status, forecast, seasons = tables["status"], tables["forecast"], tables["seasons"]
-    near = forecast[forecast.lead <= SHOWN_LEADS].set_index(["region", "lead"]).below_normal
-    now = status[["region", "date", "observed", "normal", "status"]].assign(
-        date=status.date.dt.strftime("%Y-%m")
-    )
-    chances = near.map(_percent).unstack().add_prefix("+")
+    status, forecast, seasons = tables["status"], tables["forecast"], tables.get("seasons")
+    event = "moderate_or_worse" if seasons is None else "below_normal"
+    words = "in moderate drought or worse" if seasons is None else "below normal"
+    near = forecast[forecast.lead <= SHOWN_LEADS].set_index(["region", "lead"])[event]
+    now = status.filter(["region", "date", "observed", "normal", "status"])
+    now = now.assign(date=now.date.dt.strftime("%Y-%m"))
     lines = [
-        "\nThe last measured month, and the chance that each next one is below normal:",
-        as_text(now.join(chances, on="region")),
+        f"\nThe last measured month, and the chance that each next one is {words}:",
+        as_text(now.join(near.map(_percent).unstack().add_prefix("+"), on="region")),
     ]
-    if len(seasons):
+    if seasons is not None and len(seasons):
         totals = seasons[["region", "season"]].assign(
             ends=seasons.end.dt.year,
             **{c: seasons[f"{c}_normal"].map(_percent) for c in ("below", "near", "above")},
@@ -33,8 +33,8 @@ def forecast_summary(tables: Mapping[str, pd.DataFrame], model: str, *, tilted: 
     skill = tables["forecast_skill"]
     rates = skill[["skill", "hit_rate", "false_alarm_rate", "coverage"]].map(_percent)
     lines += [
-        "\nThe backtest. Hits and false alarms are of warnings that a month will be below normal:",
-        as_text(skill[["lead"]].join(rates)),
+        f"\nThe backtest, with the hits and false alarms of warnings of a month {words}:",
+        as_text(skill[["lead"]].join(rates)[: forecast.lead.max()]),
         "\n" + _where_skill_ends(skill, model),
     ]
     if tilted:
@@ -51,7 +51,7 @@ def forecast_summary(tables: Mapping[str, pd.DataFrame], model: str, *, tilted: 
 def _where_skill_ends(skill: pd.DataFrame, model: str) -> str:
     if model == CLIMATOLOGY:
         return f"{NO_SKILL} This forecast is the calendar month's mean."
-    leads = int(((skill.confidence > BEYOND_NOISE) & (skill.skill > 0)).cummin().sum())
+    leads = skilful_leads(skill)
     if not leads:
         return "The model shows no clear skill even one month ahead: plan by the normal range."
     reach = f"The model beats climatology by more than noise up to {leads} month(s) ahead."

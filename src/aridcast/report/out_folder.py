@@ -1,4 +1,4 @@
-"""The folder that a command's results are written to."""
+"""Where a command's results are written."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -26,6 +26,24 @@ def check_writable(out: FilePath | None) -> None:
         raise InputError(f"Cannot write to {out}: {nearest} is not a writable folder.")
 
 
+def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath]) -> None:
+    """Refuse files that cannot be written, or that would replace an input or each other."""
+    taken = {Path(path).expanduser().resolve() for path in inputs}
+    for given in filter(None, outputs):
+        path = Path(given).expanduser().resolve()
+        check_writable(path.parent)
+        if path.is_dir():
+            raise InputError(f"{given} is a folder. Give the name of a file.")
+        if path in taken:
+            raise InputError(f"{given} is already an input or output here. Choose another name.")
+        taken.add(path)
+
+
+def write_file(path: FilePath, text: str) -> None:
+    with _writing_in(Path(path).parent) as folder:
+        (folder / Path(path).name).write_text(text, "utf-8", newline="")
+
+
 def write_tables(tables: Mapping[str, pd.DataFrame], out: FilePath | None) -> None:
     if out is not None:
         with _writing_in(out) as folder:
@@ -47,9 +65,7 @@ def _writing_in(out: FilePath) -> Iterator[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         yield folder
     except OSError as error:
-        raise InputError(
-            f"Cannot write {error.filename}: {error.strerror}. The results are kept in MLflow."
-        ) from None
+        raise InputError(f"Cannot write {error.filename}: {error.strerror}.") from None
 
 
 def remove_model_tables(names: Iterable[str], out: FilePath | None) -> None:

@@ -13,9 +13,10 @@ from aridcast.training.plan import Plan
 def plan_summary(plan: Plan) -> str:
     panel, final = plan.panel, plan.folds[-1]
     lines = [
-        f"{panel.target.upper()} from {', '.join(['its own past', *panel.drivers])}; "
+        f"{panel.index_name} from {', '.join(['its own past', *panel.drivers])}; "
         f"{len(panel.series)} region(s), {span_label(panel.span)}.",
-        f"Training to {(final.fit_end - 1) // 12} with {len(plan.folds) - 1} CV fold(s); "
+        f"Training to {(final.fit_end - 1) // 12}"
+        + (f" with {len(plan.folds) - 1} CV fold(s); " if len(plan.folds) > 1 else "; ")
         + "; ".join(f"{period} {span_label(months)}" for period, months in final.scored.items())
         + ".",
     ]

@@ -40,7 +40,7 @@ class Entry:
     scores: Mapping[str, float]
 
 
-def rank(entries: Sequence[Entry], policy: Policy) -> pd.DataFrame:
+def rank(entries: Sequence[Entry], policy: Policy, *, projecting: bool = True) -> pd.DataFrame:
     """The leaderboard, best first. Only CV scores are read; ties go by name.
 
     ``selected`` marks the outlook model, and ``projects`` the projection model.
@@ -76,7 +76,7 @@ def rank(entries: Sequence[Entry], policy: Policy) -> pd.DataFrame:
         verdict = {
             "stable": not faults[entry.model],
             "selected": entry is winner,
-            "projects": entry is projector,
+            "projects": projecting and entry is projector,
             "reason": reason,
         }
         rows.append({"model": entry.model, "run_id": entry.run_id, **entry.scores, **verdict})

@@ -7,18 +7,17 @@ from dataclasses import dataclass
 import pandas as pd
 
 from aridcast.data.panel import Panel
-from aridcast.data.sources import Data, is_given, load_recent
+from aridcast.data.sources import Data, is_given
 from aridcast.errors import NoModelError
 from aridcast.models.forecaster import Forecaster
 from aridcast.models.saved_model import SavedModel
+from aridcast.records import load_recent
 from aridcast.report.tables import labelled
 from aridcast.settings import Study
-from aridcast.study_files import Overrides, amend_study
+from aridcast.study_files import READING_SETTINGS, Overrides, amend_study
 from aridcast.tracking.registry import load_champion
 from aridcast.tracking.runs import Recorder
 from aridcast.tracking.store import Experiment, UnknownNameError, open_experiment
-
-READING_SETTINGS = ("columns", "encoding", "regions")
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,15 +19,15 @@ FORECAST_SETTINGS = ("horizon", "intervals", "jobs")
 
 @dataclass(frozen=True, eq=False)
 class ForecastResult:
-    """Each table is the CSV file of the same name."""
+    """Each table is the CSV file of the same name. A drought study has no ``seasons``."""
 
     name: str
     version: int
     run_id: str
     forecast: pd.DataFrame
-    seasons: pd.DataFrame
     status: pd.DataFrame
     forecast_skill: pd.DataFrame
+    seasons: pd.DataFrame | None = None
 
 
 def forecast(

@@ -43,6 +43,14 @@ def project(
     check_writable(out)
     with open_champion(name) as champion:
         network = champion.model.projection
+        if champion.model.study.get("drought"):
+            raise NoModelError(
+                "Drought studies cannot be projected under scenarios yet. `aridcast spei --fit` "
+                "puts scenario weather of your own on a historical calibration."
+                if champion.model.history.index_fit
+                else f"'{name}' was trained on SPEI alone, so there is no weather for a scenario "
+                "to change. `aridcast forecast` shows how far ahead it has skill."
+            )
         if network is None:
             raise NoModelError(
                 f"Version {champion.version} of '{name}' has no projection model: no network was "

@@ -9,7 +9,8 @@ from aridcast.report.out_folder import remove_model_tables
 from aridcast.steps.forecast import FORECAST_SETTINGS, ForecastResult, forecast
 from aridcast.steps.project import PROJECTION_SETTINGS, PROJECTION_TABLES, ProjectResult, project
 from aridcast.steps.select import SelectResult, select
-from aridcast.steps.train import TrainResult, execute, prepare
+from aridcast.steps.train import execute
+from aridcast.steps.training_run import TrainResult, prepare
 from aridcast.study_files import FilePath, Overrides
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,8 @@ def run(
     """Run the steps in turn. Raises NoModelError where no model passes the policy."""
     plan, name = prepare(study, data, set, name, out)
     # Refuse what cannot be projected before the training, not after it.
-    ProjectionPlan.of(plan.study, plan.panel)
+    if not plan.study.drought:
+        ProjectionPlan.of(plan.study, plan.panel)
     trained = execute(plan, name, out)
     selected = select(
         name, set={"policy": plan.study.policy}, evaluation=trained.evaluation, out=out
@@ -51,6 +53,7 @@ def run(
             name, set=plan.study.model_dump(include={*PROJECTION_SETTINGS}), out=out
         )
     else:
-        log.warning("\nNothing was projected. %s", selected.findings[-1])
+        if not plan.study.drought:
+            log.warning("\nNothing was projected. %s", selected.findings[-1])
         remove_model_tables(PROJECTION_TABLES, out)
     return RunResult(trained, selected, outlook, projected)

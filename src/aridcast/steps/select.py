@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from aridcast.data.panel import Panel
-from aridcast.data.sources import Data, is_given, load_panel
+from aridcast.data.sources import Data, is_given
 from aridcast.errors import InputError, NoModelError
 from aridcast.models.forecaster import Forecaster
 from aridcast.models.recipe import BASELINES
 from aridcast.models.saved_model import SavedModel
-from aridcast.report.findings import selection_findings
+from aridcast.records import load_panel
+from aridcast.report.findings import projection_finding, selection_findings
 from aridcast.report.out_folder import check_writable, write_tables
 from aridcast.report.summaries import leaderboard_summary
 from aridcast.report.tables import labelled
@@ -69,7 +70,7 @@ def select(
         if not entries:
             raise NoModelError(f"Evaluation {training.evaluation} has no complete candidate left.")
 
-        board = rank(entries, policy)
+        board = rank(entries, policy, projecting=not study.drought)
         predictions = (queries.stored_test_predictions(experiment, run) for run in board.run_id)
         tables = {
             "leaderboard": board,
@@ -88,7 +89,9 @@ def select(
                 tested = {own: queries.stored_forecaster(experiment, own) for own in chosen}
                 backtest = tested[chosen[0]].backtest
                 tables["importance"] = pd.DataFrame(backtest.importance, columns=IMPORTANCE_COLUMNS)
-                findings = selection_findings(board, _rivals(experiment, board), backtest, policy)
+                findings = selection_findings(board, _rivals(experiment, board), backtest)
+                if not study.drought:
+                    findings.append(projection_finding(board, policy))
                 log.info("%s", "\n".join(findings))
                 run.log_text("\n\n".join(findings), "findings.txt")
                 version = registry.champion_from(experiment, chosen) or _register(

@@ -12,7 +12,8 @@ from aridcast.errors import InputError
 from aridcast.report.out_folder import write_figures, write_tables
 from aridcast.report.tables import labelled
 from aridcast.report.tuning_figures import history_figure, importance_figure
-from aridcast.steps.train import TrainResult, execute, prepare
+from aridcast.steps.train import execute
+from aridcast.steps.training_run import TrainResult, prepare
 from aridcast.study_files import FilePath, Overrides
 from aridcast.tracking.runs import Recorder
 from aridcast.tracking.store import open_experiment

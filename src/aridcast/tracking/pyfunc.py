@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from aridcast.data.months import as_dates
-from aridcast.data.sources import load_recent
 from aridcast.models.chains import Start
 from aridcast.models.prediction import predict
 from aridcast.models.saved_model import SavedModel
+from aridcast.records import load_recent
 from aridcast.report.tables import labelled
 from aridcast.settings import Study
 from aridcast.tracking.provenance import library_versions

@@ -78,9 +78,9 @@ class Recorder:
         self._params = study_params(study)
 
     @contextmanager
-    def step(self, kind: str) -> Iterator[OpenRun]:
+    def step(self, kind: str, name: str | None = None) -> Iterator[OpenRun]:
         """The summary run of a step."""
-        with self.run(kind, kind) as run:
+        with self.run(kind, name or kind) as run:
             run.log_yaml(self._study.model_dump(mode="json"), STUDY_FILE)
             if launcher := os.environ.get("MLFLOW_RUN_ID"):
                 self._link(launcher, run, kind)

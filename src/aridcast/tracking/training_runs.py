@@ -23,7 +23,9 @@ FIT_KINDS = {FINAL: "fit", REFIT: "refit"}
 LEAD_METRICS = ["rmse", "skill", "hit_rate", "false_alarm_rate", "coverage", "width", "crps"]
 
 
-def log_candidate(recorder: Recorder, train: OpenRun, candidate: Candidate) -> None:
+def log_candidate(
+    recorder: Recorder, train: OpenRun, candidate: Candidate, *, nested: bool = False
+) -> None:
     """A linear model is a few sums: its folds are rows of scores.csv, not runs."""
     name, shares = candidate.recipe.name, candidate.recipe.shares
     count = sum(len(candidate.results[member]) for member in candidate.introduces)
@@ -31,7 +33,8 @@ def log_candidate(recorder: Recorder, train: OpenRun, candidate: Candidate) -> N
     with recorder.run(
         "candidate",
         candidate.title,
-        params={"model": name, "parts": parts},
+        params={"model": name, "parts": parts} | _own_settings(next(iter(shares))),
+        parent=train if nested else None,
         tags={MODEL: name, TRAIN_RUN: train.id, FIT_COUNT: str(count)},
         times=(min(f.started for f in candidate.fits), max(f.ended for f in candidate.fits)),
     ) as run:
@@ -87,12 +90,21 @@ def _fit_run(
     with recorder.run(
         FIT_KINDS.get(fit.fold, "cv_fold"),
         f"{member.model} · {region} · {fit.fold}",
-        params={"model": member.model, "region": region, "fold": fit.fold}
-        | ({"seed": str(member.seed)} if member.is_network else {}),
+        params={"model": member.model, "region": region, "fold": fit.fold} | _own_settings(member),
         parent=parent,
         times=(fit.started, fit.ended),
     ) as run:
         yield run
+
+
+def _own_settings(member: Member) -> dict[str, str]:
+    """Those in which a network may differ from its study."""
+    own = {
+        "seed": member.seed,
+        "network.optimizer": member.optimizer,
+        "network.learning_rate": member.learning_rate,
+    }
+    return {key: str(value) for key, value in own.items() if member.is_network}
 
 
 def _epochs(fit: FitResult) -> dict[str, float]:

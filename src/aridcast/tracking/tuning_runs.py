@@ -17,7 +17,7 @@ def log_trial(recorder: Recorder, parent: OpenRun, trial: Trial) -> None:
     network = {f"network.{key}": value for key, value in trial.settings.items()}
     with recorder.run(
         "trial",
-        f"trial {trial.number}",
+        f"trial {trial.number} · {trial.settings['optimizer']}",
         params={"model": network.pop("network.architecture"), **network},
         tags={NUMBER: str(trial.number), SETTINGS: json.dumps(trial.settings), STATE: trial.state},
         parent=parent,

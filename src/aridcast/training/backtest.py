@@ -11,9 +11,7 @@ from aridcast.evaluation.bootstrap import confidence_of_lead
 from aridcast.evaluation.hindcast import confidence_in_weather
 from aridcast.evaluation.intervals import calibrate, error_correlation, interval_scores
 from aridcast.evaluation.metrics import rmse_over_regions, skill, warning_rates
-from aridcast.features.normals import TERCILE
 from aridcast.models.forecaster import Backtest, Rows
-from aridcast.settings import LEADS
 from aridcast.training.held_out import LAG_GROUPS, Predictions
 from aridcast.training.targets import Targets
 
@@ -34,25 +32,25 @@ class Backtester:
 
     def _calibrated_on(self, rows: np.ndarray) -> np.ndarray:
         targets = self.targets
-        relative = self._errors[rows] / targets.deviation[rows]
+        relative = self._errors[rows] / targets.error_scale[rows]
         return calibrate(relative, targets.region_numbers[rows], len(targets.regions))
 
     @cached_property
     def spread(self) -> np.ndarray:
         """(row, lead): the expected size of errors, calibrated on the other CV folds."""
         spread = np.empty_like(self._errors)
-        for rows in self.targets.rows.groupby("fold").indices.values():
+        for rows in self.targets.rows.groupby(["fold", "period"]).indices.values():
             others = self._cv.copy()
             others[rows] = False
             spread[rows] = self._calibrated_on(others)[self.targets.region_numbers[rows]]
-        return spread * self.targets.deviation
+        return spread * self.targets.error_scale
 
     @cached_property
     def by_lead(self) -> pd.DataFrame:
         return pd.DataFrame(
             {"period": period, "lead": lead} | self._at_lead(period, lead)
             for period in ("cv", "test")
-            for lead in range(1, LEADS + 1)
+            for lead in range(1, self._errors.shape[1] + 1)
         )
 
     def _at_lead(self, period: str, lead: int) -> dict[str, float]:
@@ -61,8 +59,7 @@ class Backtester:
         observed, errors = targets.observed[cells], self._errors[cells]
         rivals = [targets.climatology[cells] - observed, targets.smoothed[cells] - observed]
         rmse, months = rmse_over_regions(errors, region), targets.rows.origin.to_numpy()[rows]
-        deviation = targets.deviation[cells]
-        low = targets.climatology[cells] - TERCILE * deviation
+        deviation, low = targets.deviation[cells], targets.low[cells]
         # In deviations, or a few spring months would decide. And against both rivals, since a
         # smoother seasonal cycle beats calendar means without foreseeing any anomaly.
         confidence = min(
@@ -79,6 +76,8 @@ class Backtester:
 
     @cached_property
     def hindcast(self) -> dict[str, float]:
+        if np.isnan(self.predictions.hindcast).all():
+            return {}
         targets, rows = self.targets, self.targets.scored("cv")
         observed, region = targets.observed[rows, :1], targets.region_numbers[rows]
         errors = self.predictions.hindcast[rows] - observed
@@ -101,7 +100,7 @@ class Backtester:
         region = self.targets.region_numbers[rows]
         intact = rmse_over_regions(self._errors[rows, 0], region)
         errors = self.predictions.permuted[rows].T - self.targets.observed[rows, 0]
-        if not errors.size or not intact:
+        if np.isnan(errors).all() or not intact:
             return []
         sizes = np.sqrt(np.mean(errors**2, axis=0))
         return [
@@ -124,7 +123,7 @@ class Backtester:
         region_skill = (1 - ours / usual.where(usual > 0)).to_numpy()
         return Backtest(
             dict(zip(targets.regions, spread, strict=True)),
-            error_correlation(self._errors[cv] / targets.deviation[cv]),
+            error_correlation(self._errors[cv] / targets.error_scale[cv]),
             dict(zip(targets.regions, region_skill, strict=True)),
             self.by_lead.query("period == 'cv'").drop(columns="period").to_dict("records"),
             self.importance(variables),

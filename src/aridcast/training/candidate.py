@@ -69,6 +69,10 @@ class Candidate:
         return score_table(self.predictions)
 
     @property
+    def cv_rmse(self) -> float:
+        return mean_scores(self.scores)["cv_rmse"]
+
+    @property
     def by_lead(self) -> pd.DataFrame:
         return self._backtester.by_lead
 
@@ -109,5 +113,8 @@ def forecaster_from(
         member: Fitted.joined([fit.fitted for fit in results[member] if fit.fitted])
         for member in recipe.shares
     }
-    deviations = {region: Normals.of(series).deviation for region, series in seen.series.items()}
-    return Forecaster(recipe, members, deviations, backtest)
+    scales = {
+        region: Normals.of(series, seen.target, len(backtest.spread[region])).error_scale
+        for region, series in seen.series.items()
+    }
+    return Forecaster(recipe, members, scales, backtest)

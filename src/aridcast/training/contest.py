@@ -32,15 +32,18 @@ def _contest(plan: Plan, pool: Dispatcher) -> Iterator[Candidate]:
     results: Results = {}
     recipes = [Recipe.of(*named) for named in (plan.linear_models | plan.networks).items()]
     screened = []
-    for candidate in _fitted(plan, pool, recipes, results):
+    for candidate in fitted(plan, pool, recipes, results):
         if candidate.introduces and not candidate.failure:
             screened.append((candidate.summary["cv_rmse"], candidate.recipe.name))
         yield candidate
 
     best = sorted(screened)[: plan.study.ensembles.best]
-    recipes = [_seed_ensemble(name, plan) for _, name in best]
+    # An ensemble takes the name and place of its first seed, whose high score may have been luck.
+    recipes = [
+        over_seeds(name, plan.networks[name], plan.study.ensembles.seeds) for _, name in best
+    ]
     failed = set()
-    for candidate in _fitted(plan, pool, recipes, results):
+    for candidate in fitted(plan, pool, recipes, results):
         if candidate.failure:
             failed.add(candidate.recipe.name)
         yield candidate
@@ -49,25 +52,23 @@ def _contest(plan: Plan, pool: Dispatcher) -> Iterator[Candidate]:
         yield Candidate(plan, recipe, results)
 
 
-def _fitted(
+def fitted(
     plan: Plan, pool: Dispatcher, recipes: Sequence[Recipe], results: Results
 ) -> Iterator[Candidate]:
     """Fit the members that ``results`` lacks, and add them to it."""
-    new = {member: r for r in recipes for member in r.shares if member not in results}
-    members = list(new)
-    for position, fitted in pool.start([plan.fits(member) for member in members]):
-        results[members[position]] = fitted
-        recipe = new[members[position]]
-        if all(member in results for member in recipe.shares):
-            introduces = tuple(m for m in recipe.shares if m in new and m.is_network)
+    members = list(dict.fromkeys(m for r in recipes for m in r.shares if m not in results))
+    waiting, unlogged = list(recipes), {member for member in members if member.is_network}
+    for position, fits in pool.start([plan.fits(member) for member in members]):
+        results[members[position]] = fits
+        for recipe in [r for r in waiting if r.shares.keys() <= results.keys()]:
+            introduces = tuple(member for member in recipe.shares if member in unlogged)
+            waiting.remove(recipe)
+            unlogged -= set(introduces)
             yield Candidate(plan, recipe, results, introduces)
 
 
-def _seed_ensemble(name: str, plan: Plan) -> Recipe:
-    """It takes the name and place of its first seed, whose high score may have been luck."""
-    first = plan.networks[name]
-    seeds = ((first.seed + offset) % 2**32 for offset in range(plan.study.ensembles.seeds))
-    return Recipe.of(name, *(replace(first, seed=seed) for seed in seeds))
+def over_seeds(name: str, first: Member, count: int) -> Recipe:
+    return Recipe.of(name, *(replace(first, seed=(first.seed + n) % 2**32) for n in range(count)))
 
 
 def _blends(ensembles: Sequence[Recipe], plan: Plan) -> Iterator[Recipe]:

@@ -1,6 +1,5 @@
 """One fit: a Member on one fold, for one region or several pooled. Pure, so a worker can do it."""
 
-import functools
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,15 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from aridcast.data.panel import Panel
-from aridcast.features.folds import Fold
-from aridcast.features.transform import Transform
+from aridcast.features.folds import FINAL, Fold
 from aridcast.features.windows import LEAST_ANOMALY_MONTHS, Examples, examples, learnable_months
 from aridcast.models.chains import Network
 from aridcast.models.fitted import Fitted, RegionFit, Weights
-from aridcast.models.linear import LINEAR_MODELS
-from aridcast.models.linear.terms import Training, weighted_sums
+from aridcast.models.linear.terms import weighted_sums
 from aridcast.models.recipe import Member
 from aridcast.settings import Study
+from aridcast.training.base import fit_base
 from aridcast.training.held_out import MOST_SHUFFLES, HeldOut, Predictions
 
 
@@ -32,7 +30,7 @@ class Fit:
 
     @property
     def is_cv(self) -> bool:
-        return "cv" in self.fold.scored
+        return bool(self.fold.scored) and self.fold.name != FINAL
 
 
 @dataclass(eq=False)
@@ -73,49 +71,19 @@ def run_fit(fit: Fit) -> FitResult:
     member, fold, study = fit.member, fit.fold, fit.study
     result = FitResult(fold.name, tuple(fit.panel.series), started=time.time())
     seen = fit.panel.part(fit.panel.series, fold.fit_end)
-    regions = _fit_base(
-        _ByContent(seen.digest(), seen),
-        fold.fit_end,
-        member.transform,
-        member.base,
-        study.quality.interpolate_drivers,
-    )
+    regions = fit_base(member, seen, fold.fit_end, study.quality.interpolate_drivers)
     try:
         network, weights = _train(fit, regions, result) if member.is_network else (None, [])
         if fold.scored:
             held_out = HeldOut(regions, network, member.window, fit.panel, fold)
             shuffles = min(fit.years, MOST_SHUFFLES)
-            result.predictions = held_out.predictions(shuffles, study.cv.permutations, study.seed)
+            result.predictions = held_out.predictions(shuffles, study)
         if not fit.is_cv:
             result.fitted = Fitted(regions, [weights])
     except FloatingPointError as error:
         result.failure = str(error)
     result.ended = time.time()
     return result
-
-
-@dataclass(frozen=True)
-class _ByContent:
-    digest: str
-    panel: Panel = field(compare=False)
-
-
-# Every architecture and seed of a fold has the same base.
-@functools.lru_cache(maxsize=32)
-def _fit_base(
-    seen: _ByContent, fit_end: int, kind: str, base: str | None, interpolate: bool
-) -> dict[str, RegionFit]:
-    variables = seen.panel.variables
-    trainings = [
-        Training(s, Transform.fit(s, fit_end, kind, variables, interpolate_drivers=interpolate))
-        for s in seen.panel.series.values()
-    ]
-    no_weights = [np.zeros((12, 0, len(variables)))] * len(trainings)
-    linear = LINEAR_MODELS[base].fit(trainings) if base else no_weights
-    return {
-        region: RegionFit(training.transform, weights)
-        for region, training, weights in zip(seen.panel.series, trainings, linear, strict=True)
-    }
 
 
 def _train(fit: Fit, regions: dict[str, RegionFit], result: FitResult) -> tuple[Network, Weights]:
@@ -144,10 +112,11 @@ def _train(fit: Fit, regions: dict[str, RegionFit], result: FitResult) -> tuple[
 def _residual_examples(fit: Fit, regions: dict[str, RegionFit]) -> tuple[np.ndarray, Examples]:
     """What the base leaves of each month that a network may learn from or stop on."""
     window = fit.member.window
-    lead_in = min(window, LEAST_ANOMALY_MONTHS) if fit.member.transform == "anomaly" else window
+    lead_in = min(window, LEAST_ANOMALY_MONTHS) if fit.member.transform != "zscore" else window
     parts = []
     for region, series in fit.panel.series.items():
-        own, seen = regions[region], series.before(max(fit.fold.fit_end, fit.fold.stopping.stop))
+        own = regions[region]
+        seen = own.inputs(series.before(max(fit.fold.fit_end, fit.fold.stopping.stop)))
         months = learnable_months(seen, lead_in)
         windows, targets = examples(seen, own.transform, months, max(window, own.linear.shape[1]))
         base = weighted_sums(own.linear[None], windows, months)[:, 0]

@@ -7,11 +7,11 @@ import numpy as np
 
 from aridcast.data.panel import Panel
 from aridcast.features.draws import Stream, chain_generators
-from aridcast.features.folds import Fold
+from aridcast.features.folds import FINAL, Fold
 from aridcast.features.weather import earlier_years
 from aridcast.models.chains import Chains, Network, Start
 from aridcast.models.fitted import RegionFit
-from aridcast.settings import LEADS
+from aridcast.settings import Study
 
 MOST_SHUFFLES = 10
 # The first and last of each group, in months before the one predicted.
@@ -47,17 +47,19 @@ class HeldOut(NamedTuple):
     panel: Panel
     fold: Fold
 
-    def predictions(self, shuffles: int, permutations: int, seed: int) -> Predictions:
-        leads = np.concatenate(self._chains(self._starts(LEADS)).run(self.network))
+    def predictions(self, shuffles: int, study: Study) -> Predictions:
+        permutations = study.cv.permutations
+        leads = np.concatenate(self._chains(self._starts(study.leads)).run(self.network))
         if not np.isfinite(leads).all():
             raise FloatingPointError("a prediction was not finite")
         hindcast = np.full((len(leads), 1 + MOST_SHUFFLES), np.nan)
         shape = (len(leads), len(self.panel.variables), len(LAG_GROUPS), permutations)
         permuted = np.full(shape, np.nan, np.float32)
-        if "cv" in self.fold.scored:
+        # Given its weather, SPEI is arithmetic: a hindcast would test nothing.
+        if self.fold.name != FINAL and not study.drought:
             hindcast[:, : 1 + shuffles] = self._hindcast(shuffles)
             for repeat in range(permutations):
-                permuted[..., repeat] = self._permuted(repeat, seed)
+                permuted[..., repeat] = self._permuted(repeat, study.seed)
         return Predictions(leads, hindcast, permuted)
 
     def _starts(self, steps: int) -> list[Start]:

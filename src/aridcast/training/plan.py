@@ -46,12 +46,14 @@ class Plan:
 
     @cached_property
     def targets(self) -> Targets:
-        return Targets.of(self.panel, self.folds, self.folds[-1].scored["test"].start)
+        return Targets.of(
+            self.panel, self.folds, self.folds[-1].scored["test"].start, self.study.leads
+        )
 
     @property
     def linear_models(self) -> dict[str, Member]:
         """The baselines, and the networks' base by itself."""
-        names = [CLIMATOLOGY, *self.study.baselines, self.study.network.base]
+        names = map(self._possible, [CLIMATOLOGY, *self.study.baselines, self.study.network.base])
         return {
             name: Member(name, 0, pooled=True, transform=LINEAR_MODELS[name].transform, base=name)
             for name in names
@@ -61,10 +63,16 @@ class Plan:
     @property
     def networks(self) -> dict[str, Member]:
         settings = self.study.network.model_dump()
+        if base := self._possible(self.study.network.base):
+            settings |= {"base": base, "transform": LINEAR_MODELS[base].transform}
         return {
             self.prefix + name: Member(name, **settings, seed=self.study.seed)
             for name in self.study.architectures
         }
+
+    def _possible(self, linear: str | None) -> str | None:
+        """Arithmetic needs the weather. With SPEI alone, the autoregression takes its place."""
+        return "autoregression" if linear == "arithmetic" and not self.panel.index_fit else linear
 
     def fits(self, member: Member) -> list[Fit]:
         return fits_of(member, self.folds, self.panel, self.study)

@@ -25,12 +25,14 @@ class Patience:
 
 
 class LearningRate:
-    def __init__(self, initial: float, plateau: Plateau) -> None:
+    def __init__(self, initial: float, plateau: Plateau | None) -> None:
         self.value = initial
         self._plateau = plateau
         self._patience = Patience(PLATEAU_MIN_DELTA)
 
     def update(self, loss: float) -> None:
+        if self._plateau is None:
+            return
         self._patience.improved(loss)
         if self._patience.waited >= self._plateau.patience and self.value > self._plateau.min_rate:
             self.value = max(self.value * self._plateau.factor, self._plateau.min_rate)

@@ -10,7 +10,6 @@ import pandas as pd
 from aridcast.data.panel import Panel
 from aridcast.features.folds import Fold
 from aridcast.features.normals import Normals
-from aridcast.settings import LEADS
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,20 +25,25 @@ class Targets:
     climatology: np.ndarray
     smoothed: np.ndarray
     deviation: np.ndarray
+    low: np.ndarray
+    error_scale: np.ndarray
 
     @classmethod
-    def of(cls, panel: Panel, folds: Sequence[Fold], test_start: int) -> Self:
+    def of(cls, panel: Panel, folds: Sequence[Fold], test_start: int, leads: int) -> Self:
         numbers = {region: number for number, region in enumerate(panel.series)}
         rows, arrays = [], []
         for fold in folds:
             for region in fold.regions:
                 series = panel.series[region]
-                normals = Normals.of(series.before(fold.fit_end))
+                normals = Normals.of(series.before(fold.fit_end), panel.target, leads)
                 for period, origins in fold.origins(series).items():
-                    months = origins[:, None] + np.arange(LEADS)
+                    months = origins[:, None] + np.arange(leads)
                     visible = series if period == "test" else series.before(test_start)
-                    usual = np.array([normals.mean, normals.smoothed, normals.deviation])
-                    arrays.append([visible.at(months)[..., 0], *usual[:, months % 12]])
+                    usual = np.array(
+                        [normals.mean, normals.smoothed, normals.deviation, normals.low]
+                    )
+                    error_scale = normals.error_scale[np.arange(leads), months % 12]
+                    arrays.append([visible.at(months)[..., 0], *usual[:, months % 12], error_scale])
                     rows += [(fold.name, region, numbers[region], period, m) for m in origins]
         table = pd.DataFrame(rows, columns=["fold", "region", "number", "period", "origin"])
         return cls(table, tuple(panel.series), *np.concatenate(arrays, axis=1))

@@ -57,11 +57,14 @@ class Trainer:
         training: Examples,
         validation: Examples,
         stopping: Stopping,
-        plateau: Plateau,
+        plateau: Plateau | None,
         *,
         shuffle: bool = True,
     ) -> Trained:
-        """Minimise the mean squared error, and end on the epoch with the best validation loss."""
+        """Minimise the mean squared error, and end on the epoch with the best validation loss.
+
+        Without a patience, every epoch is run and the last one is kept.
+        """
         _restore(self._all_state, self._initial_state)
         random = np.random.default_rng(self._member.seed)
         patience, rate = Patience(), LearningRate(self._member.learning_rate, plateau)
@@ -78,12 +81,12 @@ class Trainer:
             loss = float(np.mean(errors**2))
             curves["val_loss"].append(loss)
             rate.update(loss)
-            if patience.improved(loss):
+            if patience.improved(loss) or (not stopping.patience and math.isfinite(loss)):
                 best_state, best_epoch = _snapshot(self._model_state), epoch
-            elif patience.waited >= stopping.patience:
+            elif patience.waited >= (stopping.patience or 0):
                 break
-        if best_state is None:
-            raise FloatingPointError("the loss was not finite in any epoch")
+        if best_state is None or (not stopping.patience and best_epoch < stopping.epochs):
+            raise FloatingPointError("the loss was not finite")
         _restore(self._model_state, best_state)
         for variable, value in zip(self._network.trainable_variables, self._split(), strict=True):
             variable.assign(value)

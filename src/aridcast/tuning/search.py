@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import optuna
@@ -13,7 +13,7 @@ from optuna.trial import TrialState
 
 from aridcast.errors import NoModelError
 from aridcast.models.recipe import TUNED
-from aridcast.settings import Ensembles, Optimizer, Study
+from aridcast.settings import OPTIMIZERS, Comparison, Ensembles, Study
 from aridcast.training.dispatch import Dispatcher
 from aridcast.training.fit import FitResult, fits_of
 from aridcast.training.plan import Plan
@@ -40,20 +40,24 @@ class Trial:
 def search_id(plan: Plan) -> str:
     """Equal for searches whose trials can be compared."""
     study = plan.study.model_dump_json(
-        include={"quality", "network", "cv", "plateau", "seed"}, exclude={"cv": {"permutations"}}
+        include={"quality", "network", "cv", "training", "plateau", "seed"},
+        exclude={"cv": {"permutations"}},
     )
     text = f"{plan.evaluation_id}{sorted(plan.study.architectures)}{study}"
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 class Search:
-    def __init__(self, plan: Plan, earlier: Sequence[Trial]) -> None:
+    def __init__(
+        self, plan: Plan, earlier: Sequence[Trial], space: dict[str, BaseDistribution] | None = None
+    ) -> None:
         optuna.logging.set_verbosity(optuna.logging.ERROR)
-        self.trials, self._plan, self._space = list(earlier), plan, _space(plan.study)
+        self.trials, self._plan, self._space = list(earlier), plan, space or _space(plan.study)
         # With the first seed again, a resumed search would repeat its start-up trials.
         seed = int(np.random.SeedSequence([plan.study.seed, len(earlier)]).generate_state(1)[0])
+        startup = TRIALS_A_ROUND if space else 10
         self._study = optuna.create_study(
-            sampler=optuna.samplers.TPESampler(seed=seed),
+            sampler=optuna.samplers.TPESampler(seed=seed, n_startup_trials=startup),
             pruner=optuna.pruners.MedianPruner(n_startup_trials=TRIALS_A_ROUND),
         )
         self._study.add_trials(
@@ -67,12 +71,15 @@ class Search:
             for trial in earlier
         )
 
+    def try_next(self, settings: dict[str, Any]) -> None:
+        self._study.enqueue_trial(settings)
+
     def run_round(self, pool: Dispatcher, most: int) -> list[Trial]:
         """A trial that is worse than the median on the early folds skips the others."""
         asked = [self._study.ask(self._space) for _ in range(min(most, TRIALS_A_ROUND))]
         first = max((trial.number for trial in self.trials), default=0) + 1
         trials = [Trial(number, own.params) for number, own in enumerate(asked, start=first)]
-        folds = len(self._plan.folds) - 1
+        folds = sum("cv" in fold.scored for fold in self._plan.folds)
         half = math.ceil(folds / 2)
 
         self._fit(pool, trials, slice(half))
@@ -119,6 +126,7 @@ class Search:
             "architectures": (network.pop("architecture"),),
             "network": study.network.model_copy(update=network),
             "ensembles": Ensembles(),
+            "comparison": Comparison(),
         }
         return replace(self._plan, study=study.model_copy(update=changes), prefix=TUNED)
 
@@ -151,6 +159,6 @@ def _space(study: Study) -> dict[str, BaseDistribution]:
         "size": CategoricalDistribution(SIZES),
         # Never zero, since the projection draws on dropout.
         "dropout": FloatDistribution(0.05, 0.5),
-        "optimizer": CategoricalDistribution(get_args(Optimizer)),
+        "optimizer": CategoricalDistribution(OPTIMIZERS),
         "learning_rate": FloatDistribution(1e-4, 1e-1, log=True),
     }

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aridcast.models.linear import gaussian_process, ridge, simple
+from aridcast.models.linear import autoregression, gaussian_process, ridge, simple
 from aridcast.models.linear.terms import Training
+from aridcast.models.recipe import BALANCE
 
 
 class LinearModel(NamedTuple):
@@ -22,6 +23,10 @@ LINEAR_MODELS = {
     "climatology": LinearModel("departure", simple.climatology),
     "same_month_last_year": LinearModel("departure", simple.same_month_last_year),
     "damped_persistence": LinearModel("departure", simple.damped_persistence),
+    "persistence": LinearModel("zscore", simple.persistence),
+    "autoregression": LinearModel("zscore", autoregression.fit),
+    # It predicts the water balance, which joins the months already known in SPEI's sum.
+    "arithmetic": LinearModel(BALANCE, simple.trailing_mean),
     "ridge": LinearModel("anomaly", ridge.fit),
     "gaussian_process": LinearModel("anomaly", gaussian_process.fit),
 }

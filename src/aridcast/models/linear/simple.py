@@ -1,4 +1,4 @@
-"""Baselines on the target's departures from its calendar means."""
+"""Baselines with fixed weights, or with one that is estimated."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,22 @@ import numpy as np
 from aridcast.features.climatology import lag_one_correlation
 from aridcast.models.linear.terms import Training
 
+TRAILING_YEARS = 30
+
 
 def climatology(regions: Sequence[Training]) -> list[np.ndarray]:
     return [_repeat(region, lag=1, weight=0) for region in regions]
+
+
+def persistence(regions: Sequence[Training]) -> list[np.ndarray]:
+    return [_repeat(region, lag=1, weight=1) for region in regions]
+
+
+def trailing_mean(regions: Sequence[Training]) -> list[np.ndarray]:
+    """The calendar month's mean in the last TRAILING_YEARS."""
+    weights = np.zeros((12, 12 * TRAILING_YEARS, regions[0].variables))
+    weights[:, ::12, 0] = 1 / TRAILING_YEARS
+    return [weights] * len(regions)
 
 
 def same_month_last_year(regions: Sequence[Training]) -> list[np.ndarray]:

@@ -1,7 +1,7 @@
-"""The tables of a forecast. Normal means: in the record that the model was registered with."""
+"""A vegetation forecast against the normal: terciles of months and seasons, and the status."""
 
 import calendar
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,12 +10,11 @@ import pandas as pd
 from scipy.special import ndtr
 
 from aridcast.data.months import as_dates
-from aridcast.data.panel import Series
 from aridcast.data.quality import INDEX_RANGE
 from aridcast.features.normals import TERCILE, Normals, new_year_deviation
 from aridcast.features.seasons import growing_seasons, next_to_end
 from aridcast.features.transform import Transform
-from aridcast.models.forecaster import Forecaster
+from aridcast.outlook.region import RegionForecast
 
 CLASSES = ("below_normal", "near_normal", "above_normal")
 RECENT_RAIN_MONTHS = 3
@@ -26,47 +25,22 @@ SEASON_COLUMNS = [
 
 
 @dataclass(frozen=True, eq=False)
-class RegionOutlook:
-    """``path`` is the forecast at every lead, of which a rain outlook made ``rain_effect``."""
-
-    region: str
-    recent: Series
-    record: Series
-    path: np.ndarray
-    rain_effect: np.ndarray
-    forecaster: Forecaster
-    sigmas: float
+class VegetationForecast(RegionForecast):
+    rain_effect: np.ndarray  # the part of the path that a rain outlook made
 
     @cached_property
     def _normals(self) -> Normals:
-        return Normals.of(self.record)
+        return Normals.of(self.record, self.variables[0])
 
     @cached_property
     def _usual(self) -> Transform:
         return Transform.fit(self.record, self.record.end)
 
-    @cached_property
-    def _months(self) -> np.ndarray:
-        return self.recent.end + np.arange(len(self.path))
-
-    @cached_property
-    def _spread(self) -> np.ndarray:
-        by_lead = self.forecaster.error_spread(self.region)
-        return by_lead[np.arange(len(by_lead)), self._months % 12]
-
     def monthly(self) -> pd.DataFrame:
-        normals, season, reach = self._normals, self._months % 12, self.sigmas * self._spread
-        band = np.clip([self.path, self.path - reach, self.path + reach], *INDEX_RANGE)
-        return pd.DataFrame(
-            {
-                "date": as_dates(self._months),
-                "region": self.region,
-                "lead": 1 + np.arange(len(self.path)),
-                **dict(zip(("mean", "lower", "upper"), band, strict=True)),
-                **_terciles(band[0], self._spread, normals.mean[season], normals.deviation[season]),
-                "skill": self.forecaster.backtest.region_skill[self.region],
-                "rain_outlook_effect": self.rain_effect.round(7) + 0.0,
-            }
+        normals, season = self._normals, self.months % 12
+        return self.band(*INDEX_RANGE).assign(
+            **_terciles(self.path, self.spread, normals.mean[season], normals.deviation[season]),
+            rain_outlook_effect=self.rain_effect.round(7) + 0.0,
         )
 
     def seasons(self) -> Iterator[dict[str, object]]:
@@ -74,12 +48,12 @@ class RegionOutlook:
         filled = self._usual.fill(self.record)
         for season in growing_seasons(self._normals.smoothed):
             months = np.array(next_to_end(season, self.recent.end))
-            past, coming = months[months < self.recent.end], np.isin(self._months, months)
+            past, coming = months[months < self.recent.end], np.isin(self.months, months)
             so_far = self.recent.at(past)[:, 0]
             # A month that passed unmeasured is as unknown as any year's.
             gaps = past[np.isnan(so_far)] % 12
             total = np.nansum(so_far) + self._normals.mean[gaps].sum() + self.path[coming].sum()
-            weights = self._spread * coming
+            weights = self.spread * coming
             variance = weights @ self.forecaster.backtest.error_correlation @ weights
             spread = np.sqrt(variance + self._normals.deviation[gaps].sum() ** 2)
 
@@ -100,37 +74,25 @@ class RegionOutlook:
                 **_terciles(total, spread, totals.mean(), deviation),
             }
 
-    def status(self, variables: Sequence[str]) -> dict[str, object]:
+    def status(self) -> dict[str, object]:
         """The last measured month, and the rain that led up to it."""
         month, value = self.recent.end - 1, self.recent.values[-1, 0]
         normal, deviation = self._normals.mean[month % 12], self._normals.deviation[month % 12]
         departure = (value - normal) / deviation
         status = {
-            "date": as_dates(np.array(month))[()],
-            "region": self.region,
-            "observed": value,
+            **self.last_month(),
             "normal": normal,
             "percentile": 100 * ndtr(departure),
             "status": CLASSES[np.searchsorted([-TERCILE, TERCILE], departure)].replace("_", " "),
         }
-        if "precipitation" in variables:
-            months, rain = month - np.arange(RECENT_RAIN_MONTHS), variables.index("precipitation")
+        if "precipitation" in self.variables:
+            months, rain = (
+                month - np.arange(RECENT_RAIN_MONTHS),
+                self.variables.index("precipitation"),
+            )
             status["rain_3_months"] = self.recent.at(months)[:, rain].sum()
             status["normal_rain_3_months"] = self._usual.climatology[months % 12, rain].sum()
         return status
-
-
-def outlook_tables(
-    regions: Sequence[RegionOutlook], variables: Sequence[str], horizon: int
-) -> dict[str, pd.DataFrame]:
-    """Tables by file name."""
-    seasons = [season for region in regions for season in region.seasons()]
-    return {
-        "forecast": pd.concat((r.monthly()[:horizon] for r in regions), ignore_index=True),
-        "seasons": pd.DataFrame(seasons, columns=SEASON_COLUMNS),
-        "status": pd.DataFrame(region.status(variables) for region in regions),
-        "forecast_skill": pd.DataFrame(regions[0].forecaster.backtest.by_lead)[:horizon],
-    }
 
 
 def _terciles(

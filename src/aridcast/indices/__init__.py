@@ -1,0 +1,1 @@
+"""Drought indices: evapotranspiration, SPEI and SPI, their classes and events."""

@@ -1,0 +1,121 @@
+"""The Panel of a drought study: the data's own SPEI, or one computed from their weather."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from aridcast.data.panel import Panel, Series
+from aridcast.data.quality import control_quality
+from aridcast.data.reader import read_record
+from aridcast.data.table import Table
+from aridcast.errors import InputError
+from aridcast.features.folds import make_folds
+from aridcast.indices.index_fit import IndexFit
+from aridcast.indices.standardise import running_sums
+from aridcast.indices.weather import METHODS, WEATHER_COLUMNS, Weather
+from aridcast.settings import Drought, Study
+
+log = logging.getLogger(__name__)
+
+Tables = Sequence[tuple[str | None, Table]]
+
+
+def panel_of(tables: Tables, study: Study, drought: Drought) -> Panel:
+    named = bool(study.columns.target) or any(variable == "spei" for variable, _ in tables)
+    headers = {header for _, table in tables for header in table.headers}
+    has_series = named or bool(headers & set(_spei_headers(drought)))
+    if drought.input == "series" or (drought.input == "auto" and has_series):
+        return ready_series(tables, study, drought)
+    record = read_record(tables, study, study.drivers, WEATHER_COLUMNS)
+    if not record.columns.intersection(["precipitation", "balance"]).size:
+        scales = ", ".join(
+            sorted((h for h in headers if h.startswith("spei")), key=lambda h: (len(h), h))[:12]
+        )
+        raise InputError(
+            f"The data have neither a column spei_{drought.scale} nor the precipitation to compute "
+            + (
+                f"it from. Set drought.scale to match one of: {scales}."
+                if scales
+                else "it from. "
+                "Name one with --set columns.target=HEADER or --set columns.precipitation=HEADER."
+            )
+        )
+    return _from_weather(record, study, drought)
+
+
+def ready_series(tables: Tables, study: Study, drought: Drought) -> Panel:
+    columns = study.columns.model_copy(
+        update={"target": study.columns.target or _spei_headers(drought)}
+    )
+    study = study.model_copy(update={"columns": columns})
+    return control_quality(read_record(tables, study, ["target", *study.drivers]), study.quality)
+
+
+def recent_balance(tables: Tables, study: Study, trained_on: Panel) -> Panel:
+    """Newer weather on a model's calibration. Its SPEI waits for the months before it."""
+    record = read_record(tables, study, study.drivers, WEATHER_COLUMNS)
+    if record.empty:
+        raise InputError("The model was trained on weather, and these data have none.")
+    weather, fit = Weather.of(record, None), IndexFit.model_validate(trained_on.index_fit)
+    return replace(trained_on, series=_series(weather, fit.amounts(weather), study.drivers))
+
+
+def with_spei(panel: Panel) -> Panel:
+    fit = IndexFit.model_validate(panel.index_fit)
+
+    def indexed(region: str, series: Series) -> Series:
+        spei = fit.apply(series.values[None, :, 1], series.start, [region], *fit.scales)
+        return _with_target(region, series, spei[0])
+
+    return replace(panel, series={r: indexed(r, series) for r, series in panel.series.items()})
+
+
+def _spei_headers(drought: Drought) -> tuple[str, ...]:
+    scale = drought.scale
+    return f"spei_{scale}", f"spei{scale}", f"spei_{scale:02}", f"spei{scale:02}", "spei"
+
+
+def _from_weather(record: pd.DataFrame, study: Study, drought: Drought) -> Panel:
+    if "balance" in study.drivers:
+        raise InputError("The balance is an input already, so it cannot be one of the drivers.")
+    weather = Weather.of(record, drought.latitude)
+    variables = (f"spei_{drought.scale}", "balance", *study.drivers)
+    years = drought.calibration_years
+    if years is None:
+        # Once, and before the first fold, so that the target is the same in all and sees none.
+        # Where SPEI will have gaps is known before it is calibrated.
+        known = sum(weather.checked(*METHODS[weather.method("spei")]), np.zeros(1))
+        unscaled = {
+            region: _with_target(region, series, running_sums(series.values[:, 1], drought.scale))
+            for region, series in _series(weather, known, study.drivers).items()
+        }
+        first = make_folds(Panel(variables, unscaled), study.split, study.cv)[0].scored["cv"].start
+        years = range(max(span[0] for span in weather.spans) // 12, first // 12)
+    fit = IndexFit.of(weather, [drought.scale], years)
+    log.info(
+        "SPEI-%d is calibrated on %d to %d, with %s.", drought.scale, *fit.calibration, fit.basis
+    )
+    series = _series(weather, fit.amounts(weather), study.drivers)
+    return with_spei(Panel(variables, series, index_fit=fit.model_dump(mode="json")))
+
+
+def _series(weather: Weather, balance: np.ndarray, drivers: Sequence[str]) -> dict[str, Series]:
+    """The target is left unknown."""
+    values = np.stack([balance * np.nan, balance, *weather.checked(*drivers)], axis=-1)
+    return {
+        region: Series(span.start, own[span.start - weather.start : span.stop - weather.start])
+        for region, span, own in zip(weather.regions, weather.spans, values, strict=True)
+    }
+
+
+def _with_target(region: str, series: Series, target: np.ndarray) -> Series:
+    """It ends with the last month that has one."""
+    if np.isnan(target).all():
+        raise InputError(
+            f"{region} has no run of months without a gap that is long enough for SPEI."
+        )
+    last = series.months[np.isfinite(target)][-1]
+    return Series(series.start, np.column_stack([target, series.values[:, 1:]])).before(last + 1)

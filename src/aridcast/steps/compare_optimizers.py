@@ -1,0 +1,137 @@
+"""Train one architecture with each optimizer, at default and at tuned rates."""
+
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from aridcast.data.sources import Data
+from aridcast.errors import InputError
+from aridcast.models.chains import Start
+from aridcast.models.prediction import predict
+from aridcast.models.recipe import Recipe
+from aridcast.report import comparison, comparison_figures
+from aridcast.report.out_folder import write_figures, write_tables
+from aridcast.report.tables import labelled
+from aridcast.settings import OPTIMIZERS
+from aridcast.steps.training_run import TrainingRun, TrainResult, prepare, training_run
+from aridcast.study_files import FilePath, Overrides
+from aridcast.tracking.tuning_runs import log_trial
+from aridcast.training.candidate import Candidate
+from aridcast.training.contest import fitted
+from aridcast.training.dispatch import Dispatcher, dispatcher
+from aridcast.training.plan import Plan
+from aridcast.tuning.optimizers import rate_trials, recipe_for
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class ComparisonResult:
+    """Each table is the CSV file of the same name."""
+
+    trained: TrainResult
+    optimizers: pd.DataFrame
+    optimizer_statistics: pd.DataFrame
+    optimizer_free_run: pd.DataFrame | None = None
+
+
+def compare_optimizers(
+    study: FilePath,
+    data: Data = None,
+    *,
+    set: Overrides = None,
+    name: str | None = None,
+    seeds: int = 3,
+    trials: int = 8,
+    out: FilePath | None = None,
+) -> ComparisonResult:
+    """Compare on the study's first architecture. ``trials`` tune each rate; 0 tunes none."""
+    if not (1 <= seeds <= 20 and 0 <= trials <= 200):
+        raise InputError(f"seeds is 1 to 20, and trials 0 to 200; got {seeds} and {trials}.")
+    return compare(*prepare(study, data, set, name, out), seeds, trials, out)
+
+
+def compare(
+    plan: Plan, name: str, seeds: int, trials: int, out: FilePath | None
+) -> ComparisonResult:
+    optimizers = list(dict.fromkeys(plan.study.comparison.optimizers or OPTIMIZERS))
+    with (
+        training_run(plan, name, "compare-optimizers") as training,
+        dispatcher(plan.study.jobs, most=len(optimizers) * seeds) as pool,
+    ):
+        log.info(
+            "Comparing optimizers on %s, the first of the architectures.",
+            plan.study.architectures[0],
+        )
+        recipes = [Recipe.of(*named) for named in plan.linear_models.items()]
+        recipes += [recipe_for(plan, optimizer, seeds) for optimizer in optimizers]
+        for optimizer in optimizers if trials else ():
+            if rate := _tuned_rate(training, pool, optimizer, trials):
+                recipes.append(recipe_for(plan, optimizer, seeds, rate))
+        candidates = []
+        for candidate in fitted(plan, pool, recipes, {}):
+            training.log(candidate, of=len(recipes), nested=True)
+            candidates.append(candidate)
+        candidates.sort(key=lambda candidate: recipes.index(candidate.recipe))
+
+        tests, panel, figures = comparison.first_seed_tests(candidates), plan.panel, {}
+        tables = {
+            "optimizers": comparison.error_table(candidates),
+            "optimizer_statistics": comparison.statistics_table(tests),
+        }
+        if tests:
+            figures["optimizer_scatter"] = comparison_figures.scatter_figure(tests, panel.label)
+            figures["optimizer_distributions"] = comparison_figures.distribution_figure(
+                tests, panel.label
+            )
+        if tests and plan.study.comparison.free_run_years:
+            free_run = _free_run(plan, pool, [c for c in candidates if c.recipe.name in tests])
+            tables["optimizer_free_run"] = free_run
+            figures["optimizer_free_run"] = comparison_figures.free_run_figure(free_run, panel)
+        tables = {key: labelled(table, simulated=panel.simulated) for key, table in tables.items()}
+        training.run.log_tables(tables)
+        with training.run.artefacts() as folder:
+            write_figures(figures, folder)
+        trained = training.finish()
+    has_free_run = "optimizer_free_run" in tables
+    log.info(
+        "%s",
+        comparison.comparison_summary(
+            tables["optimizers"], plan.study.leads, free_run=has_free_run
+        ),
+    )
+    write_tables(tables | {"scores": trained.scores}, out)
+    write_figures(figures, out)
+    return ComparisonResult(trained, **tables)
+
+
+def _tuned_rate(
+    training: TrainingRun, pool: Dispatcher, optimizer: str, count: int
+) -> float | None:
+    """None where every rate diverged."""
+    scored = []
+    for trial in rate_trials(training.plan, pool, optimizer, count):
+        log_trial(training.recorder, training.run, trial)
+        if math.isfinite(trial.cv_rmse):
+            scored.append((trial.cv_rmse, trial.settings["learning_rate"]))
+    rate = min(scored)[1] if scored else None
+    log.info("The best of %d rates for %s: %s", count, optimizer, f"{rate:.3g}" if rate else "none")
+    return rate
+
+
+def _free_run(plan: Plan, pool: Dispatcher, candidates: Sequence[Candidate]) -> pd.DataFrame:
+    steps = 12 * plan.study.comparison.free_run_years
+    starts = [
+        Start.in_usual_weather(region, series, np.array([series.end]), steps)
+        for region, series in plan.panel.series.items()
+    ]
+    tasks = [pool.pool.submit(predict, candidate.forecaster, starts) for candidate in candidates]
+    tables = (
+        comparison.free_run_table(candidate, starts, task.result())
+        for candidate, task in zip(candidates, tasks, strict=True)
+    )
+    return pd.concat(tables, ignore_index=True)
