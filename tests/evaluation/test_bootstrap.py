@@ -20,6 +20,16 @@ def test_equal_forecasts_seldom_show_a_lead_and_a_much_better_one_does():
     assert claims(advantage=2) >= 0.9
 
 
+def test_errors_that_last_for_years_need_longer_blocks():
+    shocks = np.random.default_rng(0).standard_normal((200, 2, 408))
+    errors, months = signal.lfilter(np.ones(48), [1], shocks)[..., 48:], np.arange(360)
+    claimed = [
+        np.mean([confidence_of_lead(months, 0 * months, *e, memory) > BEYOND_NOISE for e in errors])
+        for memory in (0, 48)
+    ]
+    assert claimed[1] < 0.12 < claimed[0] / 2
+
+
 def test_identical_forecasts_and_tiny_samples_show_no_lead():
     errors = np.random.default_rng(0).standard_normal(len(MONTHS))
     assert confidence_of_lead(MONTHS, REGIONS, errors * (1 - 1e-7), errors) < 0.51

@@ -10,4 +10,4 @@ def test_relative_errors_take_the_observations_sign_and_skip_months_near_zero():
     assert measures["relative_months"] == 3
     assert (measures["re"], measures["accuracy"]) == pytest.approx((-10, 90))
     assert (measures["mbe"], measures["mae"]) == pytest.approx((0.1, 0.2))
-    assert error_measures(observed, 3 * observed + 1, least=0.1)["r2"] == pytest.approx(1)
+    assert error_measures(observed, 3 * observed + 1, least=0.1)["pearson_r2"] == pytest.approx(1)

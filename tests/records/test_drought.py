@@ -81,6 +81,19 @@ def test_changing_only_the_test_years_changes_no_cv_score():
     assert first.test_rmse != second.test_rmse
 
 
+def test_model_of_spei_itself_learns_the_same_from_weather_as_from_the_series():
+    settings = {"network.base": None, "drought.calibration": [1965, 2000]}
+    series = aridcast.spei(RECORD, 12, calibration=(1965, 2000)).table
+    scores = [fitted_here(plan_of(data, **settings), "cnn").cv_rmse for data in (RECORD, series)]
+    assert scores[0] == pytest.approx(scores[1])
+
+
+def test_gap_near_the_end_ends_the_record_before_it_and_says_so(caplog):
+    panel = panel_of(RECORD[RECORD.date != "2024-08-01"], "drought")
+    assert panel.span.stop == 12 * 2024 + 7
+    assert "ends in 2024-07, since a later month's weather is missing" in caplog.text
+
+
 def test_a_year_of_newer_weather_continues_the_models_own_spei():
     settings = {"drought.scale": 24, "drought.calibration": [1965, 2000]}
     trained_on = panel_of(RECORD[RECORD.date < "2024"], "drought", **settings)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import aridcast
-from aridcast.indices.standardise import BOUND, fit_parameters, standardise
+from aridcast.indices.standardise import BOUND, fit_parameters, running_sums, standardise
 
 RECORD = weather_record()
 ONE = RECORD[RECORD.region == "Simulated plain"].reset_index(drop=True)
@@ -134,3 +134,11 @@ def test_command_writes_its_files_without_loading_mlflow_and_spares_its_input(tm
     assert set(pd.read_csv("events.csv").scale) == set(pd.read_csv("parts.csv").scale) == {3, 12}
     with pytest.raises(aridcast.InputError, match="already an input"):
         aridcast.spei("weather.csv", 3, out="weather.csv")
+
+
+@given(scale=st.integers(1, 48), months=st.integers(1, 80))
+def test_running_sums_equal_those_of_pandas(scale, months):
+    values = np.random.default_rng(0).random((130, months))
+    values[3, months // 2] = np.nan
+    expected = pd.DataFrame(values.T).rolling(scale).sum().T
+    np.testing.assert_allclose(running_sums(values, scale), expected)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from aridcast.data.table import Table
@@ -29,7 +30,8 @@ def _number_pattern(decimal: str, grouping: str) -> str:
 
 def numbers(table: Table, headers: Sequence[str]) -> dict[str, pd.Series]:
     """Columns as floats. The decimal mark is the one that reads more of the table's cells."""
-    texts = {header: _number_text(table, header) for header in headers}
+    parsed = {h: table.cells[h].astype(float) for h in headers if _holds_numbers(table.cells[h])}
+    texts = {h: table.text(h, _number_text) for h in headers if h not in parsed}
 
     def unread(marks: tuple[str, str]) -> dict[str, pd.Series]:
         pattern = _number_pattern(*marks)
@@ -37,17 +39,22 @@ def numbers(table: Table, headers: Sequence[str]) -> dict[str, pd.Series]:
 
     readings = {marks: unread(marks) for marks in ((".", ","), (",", "."))}
     decimal, grouping = min(readings, key=lambda m: sum(u.sum() for u in readings[m].values()))
-    parsed = {}
     for header, wrong in readings[decimal, grouping].items():
         if wrong.any():
             raise table.fault(header, wrong, f"is not a number with '{decimal}' as decimal mark")
-        values = texts[header].str.replace(grouping, "").str.replace(decimal, ".").astype(float)
-        parsed[header] = values.mask(values.isin(FILL_VALUES))
-    return parsed
+        parsed[header] = (
+            texts[header].str.replace(grouping, "").str.replace(decimal, ".").astype(float)
+        )
+    return {header: values.mask(values.isin(FILL_VALUES)) for header, values in parsed.items()}
 
 
-def _number_text(table: Table, header: str) -> pd.Series:
-    text = table.text(header).str.replace("−", "-")
+def _holds_numbers(column: pd.Series) -> bool:
+    """Not float32, whose 0.1 is meant as the text that it prints as."""
+    return column.dtype in (np.float64, np.int64) and not np.isinf(column).any()
+
+
+def _number_text(text: pd.Series) -> pd.Series:
+    text = text.str.replace("−", "-")
     text = text.str.replace(SPACED_THOUSANDS, "", regex=True)
     return text.mask(text.str.casefold().isin(EMPTY))
 
@@ -80,7 +87,9 @@ def months(table: Table, header: str) -> pd.Series:
 
 
 def region_names(table: Table, header: str) -> pd.Series:
-    names = table.text(header).str.normalize("NFC").str.replace("[\\s\u00a0]+", " ", regex=True)
+    names = table.text(
+        header, lambda t: t.str.normalize("NFC").str.replace("[\\s\u00a0]+", " ", regex=True)
+    )
     if (names == "").any():
         raise table.fault(header, names == "", "is empty; every row needs its region")
     return names

@@ -42,6 +42,9 @@ class Series:
         earlier = older.at(np.arange(older.start, self.start))
         return Series(self.start - len(earlier), np.concatenate([earlier, self.values]))
 
+    def columns(self, which: np.ndarray | None) -> "Series":
+        return self if which is None else Series(self.start, self.values[:, which])
+
     def before(self, end: int) -> "Series":
         return Series(self.start, self.values[: max(end - self.start, 0)])
 

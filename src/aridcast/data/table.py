@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,8 +29,11 @@ class Table:
     def headers(self) -> list[str]:
         return list(self.cells.columns)
 
-    def text(self, header: str) -> pd.Series:
-        return self.cells[header].astype("str").fillna("").str.strip()
+    def text(self, header: str, tidy: Callable[[pd.Series], pd.Series] | None = None) -> pd.Series:
+        """Cells repeat, so each distinct one is converted and tidied once."""
+        codes, distinct = pd.factorize(self.cells[header], use_na_sentinel=False)
+        text = pd.Series(distinct).astype("str").fillna("").str.strip()
+        return (tidy(text) if tidy else text).take(codes).set_axis(self.cells.index)
 
     def fault(self, header: str, wrong: pd.Series, rule: str) -> InputError:
         """An error that points at the first cell marked ``wrong``."""

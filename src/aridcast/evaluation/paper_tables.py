@@ -10,7 +10,7 @@ LEAST_SPEI = 0.1
 def error_measures(observed: pd.Series, predicted: pd.Series, least: float) -> dict[str, float]:
     """``re`` and ``accuracy`` are in percent, over the months with |observed| ≥ ``least``.
 
-    ``re`` has the observation's sign, and ``r2`` is the squared Pearson correlation.
+    ``re`` has the observation's sign.
     """
     errors = predicted - observed
     relative = (100 * errors.abs() / observed)[observed.abs() >= least]
@@ -19,7 +19,7 @@ def error_measures(observed: pd.Series, predicted: pd.Series, least: float) -> d
         "rmse": float(np.sqrt((errors**2).mean())),
         "mae": errors.abs().mean(),
         "mbe": errors.mean(),
-        "r2": observed.corr(predicted) ** 2 if varies else np.nan,
+        "pearson_r2": observed.corr(predicted) ** 2 if varies else np.nan,
         "re": relative.mean(),
         "accuracy": 100 - relative.abs().mean(),
         "relative_months": len(relative),

@@ -53,8 +53,9 @@ class Chains:
             past = windows_before(
                 fit.inputs(start.series), fit.transform, start.origins, self.lookback
             )
-            # A model of the water balance has its own target among the drivers.
-            coming = start.weather if fit.spei else np.insert(start.weather, 0, np.nan, axis=-1)
+            coming = np.insert(start.weather, 0, np.nan, axis=-1)
+            if fit.columns is not None:
+                coming = coming[..., fit.columns]
             rows.append(
                 np.concatenate([past, fit.transform.features(coming, start.months)], axis=1)
             )

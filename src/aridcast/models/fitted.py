@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from aridcast.data.panel import Series
 from aridcast.features.transform import Transform
-from aridcast.indices.standardise import index_of, running_sums
+from aridcast.indices.standardise import index_of
 
 Weights = list[np.ndarray]
 
@@ -19,24 +20,22 @@ class SpeiScale:
     parameters: np.ndarray  # by calendar month
 
 
-def balance_first(series: Series) -> Series:
-    return Series(series.start, series.values[:, 1:])
-
-
 @dataclass(frozen=True, eq=False)
 class RegionFit:
     """``network`` indexes the member's networks: pooled regions share one.
 
-    With ``spei``, the model works on the water balance, and that calibration turns it into SPEI.
+    ``columns`` are the variables that the model reads, the one it predicts first; None is all.
+    With ``spei`` it predicts the water balance, which that calibration turns into SPEI.
     """
 
     transform: Transform
     linear: np.ndarray  # (calendar month, lag, variable); without a base it has no lags
     network: int = 0
+    columns: np.ndarray | None = None
     spei: SpeiScale | None = None
 
     def inputs(self, series: Series) -> Series:
-        return balance_first(series) if self.spei else series
+        return series.columns(self.columns)
 
     def outputs(self, series: Series, months: np.ndarray, scaled: np.ndarray) -> np.ndarray:
         """The target in (chain, step) ``months``, from what the model predicted for them."""
@@ -46,7 +45,7 @@ class RegionFit:
         past = months[:, :1] + np.arange(1 - self.spei.months, 0)
         filled = Series(series.start, self.transform.fill(self.inputs(series)))
         known = self.transform.or_usual(filled.at(past), past)[..., 0]
-        sums = running_sums(np.hstack([known, values]), self.spei.months)[:, past.shape[1] :]
+        sums = sliding_window_view(np.hstack([known, values]), self.spei.months, axis=1).sum(-1)
         return index_of(sums, self.spei.parameters[months % 12])
 
 

@@ -60,12 +60,7 @@ def load_forecaster(folder: Path) -> Forecaster:
         own, member = folder / f"member-{index}", Member(**stored["member"])
         linear = np.load(own / "linear.npy")
         regions = {
-            region: RegionFit(
-                Transform(**_arrays(fit["transform"])),
-                weights,
-                fit["network"],
-                fit["spei"] and SpeiScale(**_arrays(fit["spei"])),
-            )
+            region: _region_fit(fit, weights)
             for (region, fit), weights in zip(stored["regions"].items(), linear, strict=True)
         }
         shares[member], members[member] = stored["share"], Fitted(regions, _networks(own, regions))
@@ -74,6 +69,12 @@ def load_forecaster(folder: Path) -> Forecaster:
     backtest["error_correlation"] = np.array(backtest["error_correlation"])
     recipe = Recipe(description["name"], shares)
     return Forecaster(recipe, members, _arrays(description["error_scales"]), Backtest(**backtest))
+
+
+def _region_fit(stored: dict[str, Any], linear: np.ndarray) -> RegionFit:
+    transform = Transform(**_arrays(stored["transform"]))
+    spei = stored["spei"] and SpeiScale(**_arrays(stored["spei"]))
+    return RegionFit(transform, linear, stored["network"], _arrays(stored)["columns"], spei)
 
 
 def _from_version_1(description: dict[str, Any], folder: Path) -> Forecaster:

@@ -8,6 +8,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
+from aridcast.data.columns import INDICES
 from aridcast.data.panel import Panel
 from aridcast.errors import InputError
 from aridcast.features.transform import Transform
@@ -31,8 +32,10 @@ class RainOutlook:
         if not 1 <= months <= LEADS:
             raise InputError(f"A rain outlook covers 1 to {LEADS} months; got {months}.")
         named = {region: _parse(chances) for region, chances in _by_region(given).items()}
-        if named and "precipitation" not in panel.drivers:
-            raise InputError("A rain outlook needs a model with precipitation among its drivers.")
+        if named and (panel.target not in INDICES or "precipitation" not in panel.drivers):
+            raise InputError(
+                "A rain outlook needs a vegetation model with precipitation among its drivers."
+            )
         everywhere = dict.fromkeys(panel.series, named.pop("")) if "" in named else {}
         if unknown := named.keys() - panel.series.keys():
             known = ", ".join(list(panel.series)[:20])

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from aridcast.data.months import month_label
 from aridcast.data.panel import Panel, Series
 from aridcast.data.quality import control_quality
 from aridcast.data.reader import read_record
@@ -14,7 +15,7 @@ from aridcast.data.table import Table
 from aridcast.errors import InputError
 from aridcast.features.folds import make_folds
 from aridcast.indices.index_fit import IndexFit
-from aridcast.indices.standardise import running_sums
+from aridcast.indices.standardise import BOUND, running_sums
 from aridcast.indices.weather import METHODS, WEATHER_COLUMNS, Weather
 from aridcast.settings import Drought, Study
 
@@ -68,7 +69,13 @@ def with_spei(panel: Panel) -> Panel:
 
     def indexed(region: str, series: Series) -> Series:
         spei = fit.apply(series.values[None, :, 1], series.start, [region], *fit.scales)
-        return _with_target(region, series, spei[0])
+        known = _with_target(region, series, spei[0])
+        if known.end < series.end:
+            log.warning(
+                "The SPEI of %s ends in %s, since a later month's weather is missing.",
+                *(region, month_label(known.end - 1)),
+            )
+        return known
 
     return replace(panel, series={r: indexed(r, series) for r, series in panel.series.items()})
 
@@ -89,7 +96,7 @@ def _from_weather(record: pd.DataFrame, study: Study, drought: Drought) -> Panel
         # Where SPEI will have gaps is known before it is calibrated.
         known = sum(weather.checked(*METHODS[weather.method("spei")]), np.zeros(1))
         unscaled = {
-            region: _with_target(region, series, running_sums(series.values[:, 1], drought.scale))
+            region: _with_target(region, series, running_sums(series.values.T, drought.scale)[1])
             for region, series in _series(weather, known, study.drivers).items()
         }
         first = make_folds(Panel(variables, unscaled), study.split, study.cv)[0].scored["cv"].start
@@ -99,7 +106,15 @@ def _from_weather(record: pd.DataFrame, study: Study, drought: Drought) -> Panel
         "SPEI-%d is calibrated on %d to %d, with %s.", drought.scale, *fit.calibration, fit.basis
     )
     series = _series(weather, fit.amounts(weather), study.drivers)
-    return with_spei(Panel(variables, series, index_fit=fit.model_dump(mode="json")))
+    panel = with_spei(Panel(variables, series, index_fit=fit.model_dump(mode="json")))
+    spei = np.concatenate([own.values[:, 0] for own in panel.series.values()])
+    if (clipped := np.mean(np.abs(spei) >= BOUND)) >= 0.01:
+        log.warning(
+            "%.0f%% of the months lie beyond ±%s and are clipped, which flatters persistence. "
+            "drought.calibration sets other years.",
+            *(100 * clipped, BOUND),
+        )
+    return panel
 
 
 def _series(weather: Weather, balance: np.ndarray, drivers: Sequence[str]) -> dict[str, Series]:

@@ -75,7 +75,7 @@ def comparison_summary(errors: pd.DataFrame, leads: int, *, free_run: bool) -> s
         "cv_rmse",
         "cv_rmse_sd",
         "test_rmse",
-        "test_r2",
+        "test_pearson_r2",
         "skill_ends",
     ]
     lines = ["", as_text(errors.reindex(columns=shown).dropna(axis="columns", how="all")), ""]
@@ -92,7 +92,9 @@ def comparison_summary(errors: pd.DataFrame, leads: int, *, free_run: bool) -> s
         lines.append("A ranking at default rates may belong to the rates: see compare-optimizers.")
     lines.append(f"skill_ends is the last month ahead that beats climatology, of {leads} tested.")
     if free_run:
-        lines.append("Beyond it, the free run says nothing about the future.")
+        lines.append(
+            "Beyond it, the free run has no proven skill: it says nothing of later decades."
+        )
     return "\n".join(lines)
 
 

@@ -64,7 +64,7 @@ def free_run_figure(free_run: pd.DataFrame, panel: Panel) -> Figure:
         if len(beyond):
             axes.axvspan(beyond.min(), beyond.max(), color="0.92", label="no skill shown")
         axes.set_title(region, parse_math=False)
-    figure.supylabel(panel.label)
+    figure.supylabel(panel.label if panel.simulated else panel.index_name)
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right upper")
     return figure
 

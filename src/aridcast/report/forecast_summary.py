@@ -21,12 +21,12 @@ def forecast_summary(tables: Mapping[str, pd.DataFrame], model: str, *, tilted: 
     now = now.assign(date=now.date.dt.strftime("%Y-%m"))
     lines = [
         f"\nThe last measured month, and the chance that each next one is {words}:",
-        as_text(now.join(near.map(_percent).unstack().add_prefix("+"), on="region")),
+        as_text(now.join(near.map(_chance).unstack().add_prefix("+"), on="region")),
     ]
     if seasons is not None and len(seasons):
         totals = seasons[["region", "season"]].assign(
             ends=seasons.end.dt.year,
-            **{c: seasons[f"{c}_normal"].map(_percent) for c in ("below", "near", "above")},
+            **{c: seasons[f"{c}_normal"].map(_chance) for c in ("below", "near", "above")},
         )
         lines += ["\nThe growing season's total, against normal:", as_text(totals)]
 
@@ -60,3 +60,8 @@ def _where_skill_ends(skill: pd.DataFrame, model: str) -> str:
 
 def _percent(share: float) -> str:
     return "-" if pd.isna(share) else f"{share:.0%}"
+
+
+def _chance(share: float) -> str:
+    """Never certain."""
+    return "<1%" if share < 0.01 else ">99%" if share > 0.99 else _percent(share)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from aridcast.data.months import span_label
+from aridcast.models.recipe import BALANCE
 from aridcast.report.tables import SIMULATED_NOTE, as_text
 from aridcast.settings import Study
 from aridcast.training.plan import Plan
@@ -12,8 +13,11 @@ from aridcast.training.plan import Plan
 
 def plan_summary(plan: Plan) -> str:
     panel, final = plan.panel, plan.folds[-1]
+    inputs = ["its own past", *plan.study.drivers]
+    if any(member.transform == BALANCE for member in plan.linear_models.values()):
+        inputs.insert(1, "the water balance")
     lines = [
-        f"{panel.index_name} from {', '.join(['its own past', *panel.drivers])}; "
+        f"{panel.index_name} from {', '.join(inputs)}; "
         f"{len(panel.series)} region(s), {span_label(panel.span)}.",
         f"Training to {(final.fit_end - 1) // 12}"
         + (f" with {len(plan.folds) - 1} CV fold(s); " if len(plan.folds) > 1 else "; ")

@@ -52,8 +52,7 @@ def run(
         projected = project(
             name, set=plan.study.model_dump(include={*PROJECTION_SETTINGS}), out=out
         )
-    else:
-        if not plan.study.drought:
-            log.warning("\nNothing was projected. %s", selected.findings[-1])
+    elif not plan.study.drought:
+        log.warning("\nNothing was projected. %s", selected.findings[-1])
         remove_model_tables(PROJECTION_TABLES, out)
     return RunResult(trained, selected, outlook, projected)

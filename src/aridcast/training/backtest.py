@@ -21,6 +21,7 @@ class Backtester:
     targets: Targets
     predictions: Predictions
     sigmas: float
+    summed_months: int  # in one value of the target
 
     @cached_property
     def _errors(self) -> np.ndarray:
@@ -37,12 +38,13 @@ class Backtester:
 
     @cached_property
     def spread(self) -> np.ndarray:
-        """(row, lead): the expected size of errors, calibrated on the other CV folds."""
-        spread = np.empty_like(self._errors)
+        """(row, lead): the expected size of errors, calibrated on the other CV folds, if any."""
+        spread = np.full_like(self._errors, np.nan)
         for rows in self.targets.rows.groupby(["fold", "period"]).indices.values():
             others = self._cv.copy()
             others[rows] = False
-            spread[rows] = self._calibrated_on(others)[self.targets.region_numbers[rows]]
+            if others.any():
+                spread[rows] = self._calibrated_on(others)[self.targets.region_numbers[rows]]
         return spread * self.targets.error_scale
 
     @cached_property
@@ -60,10 +62,12 @@ class Backtester:
         rivals = [targets.climatology[cells] - observed, targets.smoothed[cells] - observed]
         rmse, months = rmse_over_regions(errors, region), targets.rows.origin.to_numpy()[rows]
         deviation, low = targets.deviation[cells], targets.low[cells]
+        memory = max(lead, self.summed_months)
         # In deviations, or a few spring months would decide. And against both rivals, since a
         # smoother seasonal cycle beats calendar means without foreseeing any anomaly.
         confidence = min(
-            confidence_of_lead(months, region, errors / deviation, r / deviation) for r in rivals
+            confidence_of_lead(months, region, errors / deviation, r / deviation, memory)
+            for r in rivals
         )
         return {
             "months": len(errors),

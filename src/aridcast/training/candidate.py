@@ -55,9 +55,9 @@ class Candidate:
         ]
         shares = list(self.recipe.shares.values())
         blended = (np.average(arrays, 0, shares) for arrays in zip(*members, strict=True))
-        return Backtester(
-            self.plan.targets, Predictions(*blended), SIGMAS[self.plan.study.intervals]
-        )
+        study = self.plan.study
+        summed = study.drought.scale if study.drought else 1
+        return Backtester(self.plan.targets, Predictions(*blended), SIGMAS[study.intervals], summed)
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
