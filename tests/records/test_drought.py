@@ -4,6 +4,7 @@ import pytest
 from helpers import fitted_here, panel_of, study, weather_record
 
 import aridcast
+from aridcast.evaluation.bootstrap import skilful_leads
 from aridcast.records import load_recent
 from aridcast.selection.ranking import Entry, rank
 from aridcast.study_files import load_policy
@@ -86,6 +87,12 @@ def test_model_of_spei_itself_learns_the_same_from_weather_as_from_the_series():
     series = aridcast.spei(RECORD, 12, calibration=(1965, 2000)).table
     scores = [fitted_here(plan_of(data, **settings), "cnn").cv_rmse for data in (RECORD, series)]
     assert scores[0] == pytest.approx(scores[1])
+
+
+def test_no_skill_is_claimed_at_leads_that_the_held_out_years_are_too_few_for():
+    plan = Plan.of(study("drought-paper"), panel_of(None, "drought-paper"))
+    by_lead = fitted_here(plan, "persistence").by_lead.query("period == 'cv'")
+    assert 1 <= skilful_leads(by_lead) <= 36
 
 
 def test_gap_near_the_end_ends_the_record_before_it_and_says_so(caplog):

@@ -27,7 +27,7 @@ def confidence_of_lead(
     """
     month, region = (np.unique(keys, return_inverse=True)[1] for keys in (months, regions))
     count = month.max(initial=0) + 1
-    length = max(BLOCK_MONTHS, min(memory, count // 2))
+    length = max(BLOCK_MONTHS, memory)
     blocks = count // length
     if blocks < 2:
         return 0.0

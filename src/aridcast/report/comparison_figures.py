@@ -37,7 +37,8 @@ def scatter_figure(tests: Mapping[str, pd.DataFrame], label: str) -> Figure:
 def distribution_figure(tests: Mapping[str, pd.DataFrame], label: str) -> Figure:
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     axes, observed = figure.subplots(), next(iter(tests.values())).observed
-    values = np.linspace(-4, 4, 300) * observed.std() + observed.mean()
+    shown = pd.concat([observed, *(table.predicted for table in tests.values())])
+    values = np.linspace(shown.min() - 2 * observed.std(), shown.max() + 2 * observed.std(), 1000)
 
     def curve(series: pd.Series) -> np.ndarray:
         return norm.pdf(values, series.mean(), max(series.std(), 1e-9))

@@ -62,7 +62,8 @@ class Backtester:
         rivals = [targets.climatology[cells] - observed, targets.smoothed[cells] - observed]
         rmse, months = rmse_over_regions(errors, region), targets.rows.origin.to_numpy()[rows]
         deviation, low = targets.deviation[cells], targets.low[cells]
-        memory = max(lead, self.summed_months)
+        # A short record still gets two blocks, or it could not show even next month's skill.
+        memory = max(lead, min(self.summed_months, len(np.unique(months)) // 2))
         # In deviations, or a few spring months would decide. And against both rivals, since a
         # smoother seasonal cycle beats calendar means without foreseeing any anomaly.
         confidence = min(
