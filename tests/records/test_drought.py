@@ -38,11 +38,16 @@ def test_ready_series_is_found_by_its_scale_and_gets_no_arithmetic():
     assert panel_of(both, "drought", drought__input="weather").index_fit
 
 
+def test_named_or_only_series_brings_its_own_scale():
+    named, only = plan_of(SERIES, columns__target="spei_6"), plan_of(SERIES.drop(columns="spei_12"))
+    assert named.study.drought.scale == only.study.drought.scale == 6
+    assert named.evaluation_id == only.evaluation_id
+
+
 @pytest.mark.parametrize(
     ("record", "settings", "message"),
     [
-        (SERIES, {"drought.scale": 48}, "match one of: spei_6, spei_12"),
-        (SERIES, {"columns.target": "spei_6"}, "drought.scale=6"),
+        (SERIES, {"drought.scale": 48}, "one of: spei_6, spei_12"),
         (RECORD.drop(columns="latitude"), {}, "drought.latitude"),
         (RECORD[RECORD.date > "2012"], {}, "minimum is 10 years"),
         (RECORD, {"scenarios": "paper"}, "neither scenarios"),

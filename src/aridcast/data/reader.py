@@ -56,12 +56,10 @@ def _index_name(header: str, study: Study) -> str:
     if not study.drought:
         return "ndvi" if "ndvi" in header else "evi"
     named = re.search(r"spei_?(\d+)", header)
-    if named and int(named[1]) != study.drought.scale:
-        raise InputError(
-            f"The target is SPEI-{int(named[1])}, and drought.scale is {study.drought.scale}. "
-            f"Add --set drought.scale={int(named[1])}."
-        )
-    return f"spei_{study.drought.scale}"
+    scale = int(named[1]) if named else study.drought.scale
+    if not 1 <= scale <= 48:
+        raise InputError(f"SPEI's scale is 1 to 48 months; the target's header says {scale}.")
+    return f"spei_{scale}"
 
 
 def _value_headers(

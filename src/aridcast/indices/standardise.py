@@ -20,11 +20,8 @@ def running_sums(values: np.ndarray, scale: int) -> np.ndarray:
 
     def summed(rows: slice) -> np.ndarray:
         # Sums of 1, 2, 4, ... months make up any scale in a few passes.
-        block, total, done = (
-            np.pad(values[rows], ((0, 0), (scale - 1, 0)), constant_values=np.nan),
-            0,
-            0,
-        )
+        block = np.pad(values[rows], ((0, 0), (scale - 1, 0)), constant_values=np.nan)
+        total, done = 0, 0
         for length in (2**bit for bit in range(scale.bit_length())):
             if scale & length:
                 total, done = total + block[:, done : done + values.shape[1]], done + length

@@ -1,6 +1,7 @@
 """The Panel of a drought study: the data's own SPEI, or one computed from their weather."""
 
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -26,31 +27,31 @@ Tables = Sequence[tuple[str | None, Table]]
 
 def panel_of(tables: Tables, study: Study, drought: Drought) -> Panel:
     named = bool(study.columns.target) or any(variable == "spei" for variable, _ in tables)
-    headers = {header for _, table in tables for header in table.headers}
-    has_series = named or bool(headers & set(_spei_headers(drought)))
+    headers = [header for _, table in tables for header in table.headers]
+    has_series = named or not set(headers).isdisjoint(_spei_headers(drought))
     if drought.input == "series" or (drought.input == "auto" and has_series):
         return ready_series(tables, study, drought)
     record = read_record(tables, study, study.drivers, WEATHER_COLUMNS)
-    if not record.columns.intersection(["precipitation", "balance"]).size:
-        scales = ", ".join(
-            sorted((h for h in headers if h.startswith("spei")), key=lambda h: (len(h), h))[:12]
-        )
-        raise InputError(
-            f"The data have neither a column spei_{drought.scale} nor the precipitation to compute "
-            + (
-                f"it from. Set drought.scale to match one of: {scales}."
-                if scales
-                else "it from. "
-                "Name one with --set columns.target=HEADER or --set columns.precipitation=HEADER."
-            )
-        )
-    return _from_weather(record, study, drought)
+    if record.columns.intersection(["precipitation", "balance"]).size:
+        return _from_weather(record, study, drought)
 
-
-def ready_series(tables: Tables, study: Study, drought: Drought) -> Panel:
-    columns = study.columns.model_copy(
-        update={"target": study.columns.target or _spei_headers(drought)}
+    others = [header for header in headers if re.fullmatch(r"spei_?\d+", header)]
+    if len(others) == 1 and drought.input == "auto":
+        log.warning("The data have no SPEI-%d, so the target is %s.", drought.scale, others[0])
+        return ready_series(tables, study, drought, others)
+    remedy = "Name one with --set columns.target=HEADER or --set columns.precipitation=HEADER."
+    if others:
+        remedy = f"Set columns.target to one of: {', '.join(others[:12])}."
+    raise InputError(
+        f"The data have neither spei_{drought.scale} nor the rain to compute it from. {remedy}"
     )
+
+
+def ready_series(
+    tables: Tables, study: Study, drought: Drought, headers: Sequence[str] = ()
+) -> Panel:
+    target = study.columns.target or tuple(headers) or _spei_headers(drought)
+    columns = study.columns.model_copy(update={"target": target})
     study = study.model_copy(update={"columns": columns})
     return control_quality(read_record(tables, study, ["target", *study.drivers]), study.quality)
 

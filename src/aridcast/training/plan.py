@@ -36,6 +36,10 @@ class Plan:
                 raise InputError(
                     f"Unknown architecture '{name}'. {hint}There are: {', '.join(ARCHITECTURES)}."
                 )
+        if study.drought:
+            # A ready series has the scale that its header names.
+            drought = study.drought.model_copy(update={"scale": int(panel.target.split("_")[1])})
+            study = study.model_copy(update={"drought": drought})
         return cls(study, panel, make_folds(panel, study.split, study.cv))
 
     @property
