@@ -30,7 +30,8 @@ Baseline = Literal[
     "autoregression",
     "arithmetic",
 ]
-Scale = Annotated[int, Field(ge=1, le=48)]
+LONGEST_SCALE = 48
+Scale = Annotated[int, Field(ge=1, le=LONGEST_SCALE)]
 
 # The EVI paper's figures for the Middle East and North Africa.
 PAPER_SCENARIOS = (

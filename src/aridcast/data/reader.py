@@ -11,7 +11,7 @@ from aridcast.data.columns import INDICES, find, missing, plain
 from aridcast.data.months import month_label
 from aridcast.data.table import Table
 from aridcast.errors import InputError
-from aridcast.settings import Study
+from aridcast.settings import LONGEST_SCALE, Study
 
 SINGLE_REGION = "all"
 KEYS = ["region", "month"]
@@ -57,8 +57,10 @@ def _index_name(header: str, study: Study) -> str:
         return "ndvi" if "ndvi" in header else "evi"
     named = re.search(r"spei_?(\d+)", header)
     scale = int(named[1]) if named else study.drought.scale
-    if not 1 <= scale <= 48:
-        raise InputError(f"SPEI's scale is 1 to 48 months; the target's header says {scale}.")
+    if not 1 <= scale <= LONGEST_SCALE:
+        raise InputError(
+            f"SPEI's scale is 1 to {LONGEST_SCALE} months; the target's header says {scale}."
+        )
     return f"spei_{scale}"
 
 

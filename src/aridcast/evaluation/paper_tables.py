@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import mean_absolute_error, root_mean_squared_error
 
 # Relative errors explode where SPEI crosses zero.
 LEAST_SPEI = 0.1
@@ -16,8 +17,8 @@ def error_measures(observed: pd.Series, predicted: pd.Series, least: float) -> d
     relative = (100 * errors.abs() / observed)[observed.abs() >= least]
     varies = min(observed.std(), predicted.std()) > 0
     return {
-        "rmse": float(np.sqrt((errors**2).mean())),
-        "mae": errors.abs().mean(),
+        "rmse": root_mean_squared_error(observed, predicted),
+        "mae": mean_absolute_error(observed, predicted),
         "mbe": errors.mean(),
         "pearson_r2": observed.corr(predicted) ** 2 if varies else np.nan,
         "re": relative.mean(),

@@ -37,9 +37,8 @@ class Weather:
     def of(cls, record: pd.DataFrame, latitude: float | None) -> Self:
         """From a record as read. A given latitude overrides the record's."""
         record = record.dropna(axis="columns", how="all")
-        index = record.index.remove_unused_levels()
-        codes, regions = pd.factorize(index.get_level_values("region"))
-        months = index.get_level_values("month").to_numpy()
+        codes, regions = pd.factorize(record.index.get_level_values("region"))
+        months = record.index.get_level_values("month").to_numpy()
         start, values = int(months.min()), {}
         for variable in record.columns.drop("latitude", errors="ignore"):
             values[variable] = np.full((len(regions), months.max() + 1 - start), np.nan)

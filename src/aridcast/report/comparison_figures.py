@@ -20,7 +20,7 @@ SHOWN_YEARS = 25
 
 
 def scatter_figure(tests: Mapping[str, pd.DataFrame], label: str) -> Figure:
-    rows = max(math.ceil(len(tests) / 4), 1)
+    rows = math.ceil(len(tests) / 4)
     figure = Figure(figsize=(11, 0.6 + 2.8 * rows), layout="constrained")
     panels = figure.subplots(rows, 4, sharex=True, sharey=True, squeeze=False).ravel()
     for axes, (name, table) in zip(panels, tests.items(), strict=False):

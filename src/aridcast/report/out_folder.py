@@ -46,9 +46,8 @@ def write_file(path: FilePath, text: str) -> None:
 
 def write_tables(tables: Mapping[str, pd.DataFrame], out: FilePath | None) -> None:
     if out is not None:
-        with _writing_in(out) as folder:
-            for name, table in tables.items():
-                (folder / f"{name}.csv").write_text(to_csv(table), "utf-8", newline="")
+        for name, table in tables.items():
+            write_file(Path(out, f"{name}.csv"), to_csv(table))
 
 
 def write_figures(figures: Mapping[str, "Figure"], out: FilePath | None) -> None:

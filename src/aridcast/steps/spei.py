@@ -22,6 +22,7 @@ from aridcast.indices.standardise import BOUND
 from aridcast.indices.weather import WEATHER_COLUMNS, Weather
 from aridcast.report.out_folder import check_outputs, write_file
 from aridcast.report.tables import to_csv
+from aridcast.settings import LONGEST_SCALE
 from aridcast.study_files import READING_SETTINGS, FilePath, Overrides, amend_study, load_study
 
 log = logging.getLogger(__name__)
@@ -125,8 +126,10 @@ def _load_fit(fit: IndexFit | FilePath | None, index: str) -> IndexFit | None:
 
 def _scales(scale: int | Sequence[int], saved: IndexFit | None) -> tuple[int, ...]:
     scales = tuple(dict.fromkeys(np.atleast_1d(scale).tolist())) or (saved.scales if saved else ())
-    if not scales or not all(isinstance(n, int) and 1 <= n <= 48 for n in scales):
-        raise InputError(f"Give each --scale in whole months, from 1 to 48; got {list(scales)}.")
+    if not scales or not all(isinstance(n, int) and 1 <= n <= LONGEST_SCALE for n in scales):
+        raise InputError(
+            f"Give each --scale in whole months, from 1 to {LONGEST_SCALE}; got {list(scales)}."
+        )
     return scales
 
 

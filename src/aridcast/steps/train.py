@@ -27,8 +27,9 @@ def execute(plan: Plan, name: str, out: FilePath | None) -> TrainResult:
 
         return compare(plan, name, seeds=1, trials=0, out=out).trained
     with training_run(plan, name) as training, candidates(plan) as finished:
+        count = candidate_count(plan)
         for candidate in finished:
-            training.log(candidate, of=candidate_count(plan))
+            training.log(candidate, of=count)
         trained = training.finish()
     write_tables({"scores": trained.scores}, out)
     return trained

@@ -26,16 +26,12 @@ class Dispatcher:
             for position, fits in enumerate(groups)
             for share in ([fits] if position < whole else [[fit] for fit in reversed(fits)])
         }
-
-        def gather() -> Iterator[tuple[int, list[FitResult]]]:
-            done: dict[Fit, FitResult] = {}
-            for task in as_completed(tasks):
-                position, share = tasks[task]
-                done.update(zip(share, task.result(), strict=True))
-                if all(fit in done for fit in groups[position]):
-                    yield position, [done.pop(fit) for fit in groups[position]]
-
-        return gather()
+        done: dict[Fit, FitResult] = {}
+        for task in as_completed(tasks):
+            position, share = tasks[task]
+            done.update(zip(share, task.result(), strict=True))
+            if all(fit in done for fit in groups[position]):
+                yield position, [done.pop(fit) for fit in groups[position]]
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """Scores one month ahead."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -24,7 +22,7 @@ def prediction_table(targets: Targets, leads: np.ndarray) -> pd.DataFrame:
 def score_table(predictions: pd.DataFrame) -> pd.DataFrame:
     """A row for each period, region and fold."""
     values = predictions[["observed", "predicted", "climatology"]].to_numpy()
-    keys: Sequence[str] = ["period", "region", "fold"]
+    keys = ["period", "region", "fold"]
     groups = sorted(predictions.groupby(keys).indices.items(), key=lambda group: group[1][0])
     return pd.DataFrame(
         dict(zip(keys, key, strict=True)) | score(*values[rows].T) for key, rows in groups
