@@ -22,7 +22,7 @@ from sklearn.preprocessing import StandardScaler
 
 from aridcast.models.architectures import ARCHITECTURES
 from aridcast.models.networks import build_network
-from aridcast.models.recipe import Recipe
+from aridcast.models.recipe import Member
 
 WINDOW, CHAINS, STEPS, SAMPLED_STEPS = 24, 100, 312, 24
 COLUMNS = ["evi", "precip_mm", "temp_c"]
@@ -52,7 +52,7 @@ class Region:
 def fit(architecture, train, validation, epochs, patience):
     keras.backend.clear_session()
     keras.utils.set_random_seed(42)
-    model = build_network(Recipe(architecture), features=5)
+    model = build_network(Member(architecture), features=5)
     model.compile(optimizer="adam", loss="mse")
     callbacks = [
         keras.callbacks.EarlyStopping(patience=patience, restore_best_weights=True),
@@ -129,7 +129,7 @@ def main():
 
     projection = 0.0
     for index, region in enumerate(regions):
-        model = build_network(Recipe(options.project), features=5)
+        model = build_network(Member(options.project), features=5)
         model.set_weights(weights[index % len(weights)])
         projection += project(model, region, SAMPLED_STEPS if options.sample else STEPS)
 
