@@ -7,7 +7,7 @@ PAPER_DATA ?= $(RECORDS)/evi_climate_kurdistan_2016_2024.csv
 
 export MLFLOW_DISABLE_TELEMETRY ?= true
 
-.PHONY: demo test test-integration lint bench bench-accuracy bench-spei
+.PHONY: demo test test-integration lint bench bench-accuracy bench-spei bench-rollout bench-projection
 
 demo: $(VENV)/installed
 	$(BIN)/aridcast run vegetation --out out
@@ -32,6 +32,12 @@ bench-accuracy: $(VENV)/installed $(PEERS)/installed
 
 bench-spei: $(VENV)/installed $(PEERS)/installed
 	$(BIN)/python benchmarks/spei_speed.py $(PEERS)/bin/python
+
+bench-rollout: $(VENV)/installed
+	$(BIN)/python benchmarks/rollout_speed.py --plain
+
+bench-projection: $(VENV)/installed
+	$(BIN)/python benchmarks/projection_truth.py
 
 $(PEERS)/installed: benchmarks/peers-requirements.txt
 	$(PYTHON) -m venv $(PEERS)

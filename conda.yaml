@@ -10,6 +10,7 @@ dependencies:
       - loky>=3.7
       - matplotlib>=3.10
       - mlflow>=3.19,<4
+      - netcdf4>=1.7
       - numpy>=2
       - optuna>=5.1,<6
       - pandas>=3.1
@@ -21,3 +22,4 @@ dependencies:
       - sqlalchemy>=2
       - tensorflow>=2.22,<3
       - typer>=0.35
+      - xarray>=2026.1

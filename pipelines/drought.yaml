@@ -20,3 +20,4 @@ training: {epochs: 30, patience: 5}
 policy: default
 refit: true
 horizon: 12
+projection: {chains: 200}

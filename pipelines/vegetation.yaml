@@ -29,3 +29,4 @@ training: {epochs: 60, patience: 8}
 policy: default
 refit: true
 horizon: 12
+projection: {chains: 200}

@@ -32,6 +32,7 @@ QUICK = {
     "cv.epochs": 2,
     "projection.end": 2031,
     "projection.chains": 10,
+    "device": "cpu",
     "policy": str(ROOT / "tests" / "lenient-policy.yaml"),
 }
 

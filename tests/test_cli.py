@@ -30,6 +30,8 @@ def files(tmp_path):
         ("run vegetation --set policy=absent", 2, "No policy"),
         ("run vegetation --set projection.end=2024", 2, "projection.end"),
         ("run vegetation --set drivers=[] --set scenarios=paper", 2, "not one of the model's"),
+        ("run vegetation --set scenarios=ssp", 2, "No scenarios at"),
+        ("project ./absent", 2, "not the folder of an aridcast model"),
         ("run vegetation --name a/b", 2, "got 'a/b'"),
         ("run vegetation --out good.csv/out", 2, "not a writable folder"),
         ("run vegitation", 2, "No study 'vegitation'"),

@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored still opens. `stored/format-1` is its output for simulated data."""
+"""What earlier releases stored still opens. `stored/` holds their output for simulated data."""
 
 import json
 
@@ -10,13 +10,14 @@ from helpers import ROOT, client_in
 import aridcast
 from aridcast.data.simulator import simulated_sample
 
-STORED = ROOT / "tests" / "stored" / "format-1"
+STORED = ROOT / "tests" / "stored"
+BAND = ["mean", "lower", "upper"]
 
 
-@pytest.fixture
-def client(tmp_path):
-    """A store with those runs, and their model as the champion."""
-    client, stored = client_in(tmp_path), json.loads((STORED / "runs.json").read_bytes())
+def restored(tmp_path, version):
+    """A store with that format's runs, and their model as the champion."""
+    folder = STORED / f"format-{version}"
+    client, stored = client_in(tmp_path), json.loads((folder / "runs.json").read_bytes())
     experiment, ids = client.create_experiment("old", (tmp_path / "files").as_uri()), {}
 
     def relinked(tags):
@@ -27,8 +28,8 @@ def client(tmp_path):
         ids[run["id"]] = new.run_id
         for key, value in run["metrics"].items():
             client.log_metric(new.run_id, key, value)
-        if (STORED / run["name"]).exists():
-            client.log_artifacts(new.run_id, STORED / run["name"])
+        if (folder / run["name"]).exists():
+            client.log_artifacts(new.run_id, folder / run["name"])
         client.set_terminated(new.run_id)
         if run["name"] == "select":
             source = f"{new.artifact_uri}/model"
@@ -38,15 +39,32 @@ def client(tmp_path):
     return client
 
 
-def test_model_projects_its_earlier_numbers_and_says_why_it_cannot_forecast(client):
-    expected = pd.read_csv(STORED / "projection.csv")[["mean", "lower", "upper"]]
-    projected = aridcast.project("old", set={"jobs": 1}).projection[list(expected)]
-    pd.testing.assert_frame_equal(projected, expected, atol=1e-5, check_dtype=False)
+def assert_as_stored(table, version, name):
+    expected = pd.read_csv(STORED / f"format-{version}" / f"{name}.csv")[BAND]
+    pd.testing.assert_frame_equal(table[BAND], expected, atol=1e-5, check_dtype=False)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_model_projects_its_earlier_numbers_in_average_weather(tmp_path, version):
+    restored(tmp_path, version)
+    settings = {"projection.weather": "average", "intervals": "two_sigma"}
+    scenarios = [{"name": "dry", "rain_percent": -20, "by": 2026}]
+    projected = aridcast.project("old", set=settings | {"jobs": 1, "scenarios": scenarios})
+    baseline = projected.projection.query("scenario == 'baseline'").reset_index()
+    assert_as_stored(baseline, version, "projection")
+    assert (projected.effects.delta_percent < 0).all()
+
+
+def test_version_2_forecasts_its_earlier_numbers_and_stays_the_champion(tmp_path):
+    restored(tmp_path, 2)
+    assert_as_stored(aridcast.forecast("old").forecast, 2, "forecast")
+    assert aridcast.select("old").version == 1
+
+
+def test_version_1_is_ranked_and_registered_as_before_but_cannot_forecast(tmp_path):
+    client = restored(tmp_path, 1)
     with pytest.raises(aridcast.NoModelError, match="Run its study again"):
         aridcast.forecast("old")
-
-
-def test_runs_are_ranked_and_registered_as_before(client):
     selected = aridcast.select("old")
     assert (selected.model, selected.version, len(selected.leaderboard)) == ("cnn", 1, 3)
     with pytest.raises(aridcast.NoModelError):

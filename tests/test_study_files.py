@@ -9,10 +9,11 @@ def test_paper_study_has_all_twelve_architectures_and_the_papers_deltas():
     study = load_study("vegetation-paper")
     assert len(set(study.architectures) & set(ARCHITECTURES)) == len(study.architectures) == 12
     assert [(s.warming, s.rain_percent) for s in study.scenarios] == [(1.5, -8), (2.8, -15)]
+    assert not study.projection.refits
 
 
 def test_default_study_applies_no_other_regions_deltas():
-    assert load_study("vegetation").scenarios == ()
+    assert load_study("vegetation").scenarios is None
 
 
 def test_overrides_keep_names_as_text_and_type_numbers():
@@ -34,8 +35,7 @@ def test_overrides_keep_names_as_text_and_type_numbers():
         ("projection.chains=1000000", "projection.chains"),
         ("architectures=[]", "architectures"),
         ("network.window=36", "cv.lead_in"),
-        ("scenarios=[{name: baseline}]", "distinct names"),
-        ("scenarios=ssp", "'paper' or a list"),
+        ("scenarios=[{name: s, warming: 30}]", "'scenarios.0.warming'"),
         ("quality.clip=[1, 0]", "lower bound"),
     ],
 )

@@ -2,10 +2,12 @@
 
 import importlib
 import signal
-from collections.abc import Iterator, Mapping
-from concurrent.futures import Executor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from typing import TypeVar
 
 import loky
 
@@ -32,6 +34,9 @@ WORKER_ENVIRONMENT = {
 }
 # Fits and forecasts stay on the CPU, where they repeat exactly.
 CPU_TENSORFLOW = {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": "-1"}
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
 
 
 def load_module(name: str) -> None:
@@ -60,6 +65,19 @@ def workers(count: int, environment: Mapping[str, str]) -> Iterator[Executor]:
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def in_order(
+    pool: Executor, work: Callable[[_Task], _Result], tasks: Iterable[_Task], ahead: int
+) -> Iterator[_Result]:
+    """As ``Executor.map``, but only that many results can wait in memory."""
+    running: deque[Future[_Result]] = deque()
+    for task in tasks:
+        running.append(pool.submit(work, task))
+        if len(running) > ahead:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
 
 
 def _leave_interrupts_to_parent() -> None:

@@ -176,7 +176,13 @@ class Projection(Section):
     end: int = Field(default=2050, le=2100)
     chains: int = Field(default=100, ge=2, le=20_000)
     weather: Literal["resampled", "average"] = "resampled"
+    # Average weather is the EVI paper's method, which has no refits.
+    refits: bool = Field(default_factory=lambda given: given.get("weather") != "average")
     drought_year: int | None = None
+
+    @property
+    def varies(self) -> bool:
+        return self.weather == "resampled"
 
 
 class Study(Section):
@@ -184,6 +190,7 @@ class Study(Section):
     encoding: str = "utf-8"
     columns: Columns = Columns()
     regions: SomeNames | None = None
+    coordinates: str | None = None
     drought: Drought | None = None
     drivers: Names = ("precipitation", "temperature")
     quality: Quality = Quality()
@@ -200,7 +207,7 @@ class Study(Section):
     refit: bool = False
     horizon: Annotated[int, Field(ge=1, le=LEADS)] | None = None
     intervals: Literal["ninety_percent", "two_sigma"] = "ninety_percent"
-    scenarios: tuple[Scenario, ...] = ()
+    scenarios: tuple[Scenario | str, ...] | None = None  # a text is a file or folder
     projection: Projection = Projection()
     device: Literal["auto", "cpu", "gpu"] = "auto"
     seed: int = Field(default=42, ge=0, lt=2**32)
@@ -214,24 +221,19 @@ class Study(Section):
     @field_validator("scenarios", mode="before")
     @classmethod
     def _expand_scenarios(cls, value: Any) -> Any:
-        if value == "paper":
+        if value in ("paper", ["paper"]):
             return PAPER_SCENARIOS
-        if isinstance(value, str):
-            raise ValueError("give 'paper' or a list such as [{name: drier, rain_percent: -10}]")
-        return value or ()
+        return [value] if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        names = [BASELINE, OBSERVED, *(scenario.name for scenario in self.scenarios)]
-        if len(set(names)) < len(names):
-            raise ValueError(f"scenarios need distinct names other than {BASELINE} and {OBSERVED}")
         if self.network.window > self.cv.lead_in:
             raise ValueError(
                 f"network.window ({self.network.window}) may not exceed cv.lead_in "
                 f"({self.cv.lead_in}), the months before the first one that folds use"
             )
-        if self.drought and (self.scenarios or self.cv.permutations):
-            raise ValueError("a drought study takes neither scenarios nor cv.permutations")
+        if self.drought and self.cv.permutations:
+            raise ValueError("a drought study takes no cv.permutations")
         if not self.drought and "arithmetic" in (*self.baselines, self.network.base):
             raise ValueError("the arithmetic model needs a drought study")
         if self.ensembles.ridge_share and "ridge" not in self.baselines:

@@ -1,6 +1,5 @@
 """Studies and policies from YAML files and KEY=VALUE overrides."""
 
-import copy
 import difflib
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,10 +10,11 @@ import yaml
 from pydantic import ValidationError
 
 from aridcast.errors import InputError
-from aridcast.settings import Drought, Policy, Section, Study
+from aridcast.settings import Drought, Policy, Scenario, Section, Study
 
 Overrides = Mapping[str, Any] | Sequence[str] | None
 FilePath = str | os.PathLike[str]
+FILE_SETTINGS = ("policy", "scenarios", "coordinates")
 READING_SETTINGS = ("columns", "encoding", "regions")
 _Settings = TypeVar("_Settings", bound=Section)
 
@@ -37,9 +37,8 @@ def parse_yaml(text: str | bytes, origin: str) -> Any:
 
 def load_study(study: FilePath, overrides: Overrides = None) -> Study:
     path = _locate(study, "pipelines", "study")
-    values = _read_mapping(path)
-    if isinstance(values.get("policy"), str):
-        values["policy"] = _anchored(values["policy"], path.parent)
+    values: dict[str, Any] = {}
+    _apply(values, _read_mapping(path), path.parent)
     return _study(values, overrides)
 
 
@@ -61,23 +60,27 @@ def amend_study(stored: Study, overrides: Overrides, step: str, free: Sequence[s
 def flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Nested settings as the dotted keys that --set takes."""
     for key, value in values.items():
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and value:
             yield from flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
 
 
 def _study(values: dict[str, Any], overrides: Overrides) -> Study:
-    values = copy.deepcopy(values)
-    for key, value in flatten(_as_mapping(overrides)):
+    _apply(values, _as_mapping(overrides), Path.cwd())
+    return _validated(Study, values)
+
+
+def _apply(values: dict[str, Any], changes: Mapping[str, Any], folder: Path) -> None:
+    for key, value in flatten(changes):
         *sections, leaf = key.split(".")
         holder = values
         for section in sections:
             if not isinstance(holder.get(section), dict):
                 holder[section] = {}
             holder = holder[section]
-        holder[leaf] = _anchored(str(value), Path.cwd()) if key == "policy" else value
-    return _validated(Study, values)
+        if value != {} or not holder.get(leaf):
+            holder[leaf] = _anchored(key, value, folder)
 
 
 def _as_mapping(overrides: Overrides) -> Mapping[str, Any]:
@@ -92,9 +95,15 @@ def _as_mapping(overrides: Overrides) -> Mapping[str, Any]:
     return parsed
 
 
-def _anchored(policy: str, folder: Path) -> str:
-    """A policy file's absolute path, which later steps can follow from any folder."""
-    return policy if policy in _bundled("registry") else str((folder / policy).resolve())
+def _anchored(key: str, value: Any, folder: Path) -> Any:
+    """Files by their absolute paths, which later steps can follow from any folder."""
+    if key == "scenarios" and isinstance(value, list | tuple):
+        return [_anchored(key, entry, folder) for entry in value]
+    if key not in FILE_SETTINGS or not isinstance(value, str | os.PathLike):
+        return value
+    if value in (_bundled("registry") if key == "policy" else ["paper"]):
+        return value
+    return str((folder / Path(value).expanduser()).resolve())
 
 
 def _bundled(folder: str) -> dict[str, Path]:
@@ -127,7 +136,7 @@ def _validated(kind: type[_Settings], values: Mapping[str, Any]) -> _Settings:
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
-    key = ".".join(str(part) for part in problem["loc"])
+    key = ".".join(str(part) for part in problem["loc"] if part != Scenario.__name__)
     if problem["type"] == "extra_forbidden":
         known = dict(flatten(Study(architectures=("any",), drought=Drought()).model_dump()))
         close = difflib.get_close_matches(key, [*known, *Study.model_fields], n=1)

@@ -1,25 +1,25 @@
 import numpy as np
-from helpers import panel_of, small_record
+import pytest
+from helpers import panel_of, small_record, study
 
-from aridcast.features.weather import average_weather, observed_weather
-from aridcast.projection.observed import Observed
+from aridcast.features.weather import WeatherYears, average_weather, observed_weather
+from aridcast.projection.plan import ProjectionPlan
 
-PANEL = panel_of(small_record())
-TRANSFORMS = Observed.of(PANEL, None, interpolate_drivers=False).transforms
-MONTHS = np.arange(PANEL.span.stop, PANEL.span.stop + 60)
+WEATHER = ProjectionPlan.of(study(), panel_of(small_record())).weather
+MONTHS = np.arange(WEATHER.span.stop, WEATHER.span.stop + 60)
 
 
 def test_average_weather_is_the_calendar_mean():
-    drawn = average_weather(PANEL, TRANSFORMS)["=1+1"].draw(MONTHS, range(2), seed=0)
-    means = PANEL.series["=1+1"].values[:, 1:].reshape(9, 12, 2).mean(axis=0)
+    drawn = average_weather(WEATHER)["=1+1"].draw(MONTHS, range(2), seed=0)
+    means = WEATHER.series["=1+1"].values.reshape(9, 12, 2).mean(axis=0)
     np.testing.assert_allclose(drawn, np.tile(means, (2, 5, 1)))
 
 
 def test_resampled_months_are_observed_ones_in_season_and_alike_across_regions():
     sources = []
-    for region, weather in observed_weather(PANEL, TRANSFORMS).items():
+    for region, weather in observed_weather(WEATHER).items():
         drawn = weather.draw(MONTHS, range(8), seed=0)
-        matches = (drawn[:, :, None] == PANEL.series[region].values[:, 1:]).all(axis=-1)
+        matches = (drawn[:, :, None] == WEATHER.series[region].values).all(axis=-1)
         assert matches.any(axis=-1).all()
         sources.append(matches.argmax(axis=-1))
     np.testing.assert_array_equal(*sources)
@@ -28,7 +28,18 @@ def test_resampled_months_are_observed_ones_in_season_and_alike_across_regions()
     assert len(np.unique(sources[0][:, 0])) > 1
 
 
+def test_a_dry_spell_keeps_its_length_and_its_share_of_the_years():
+    dry = np.isin(np.arange(25), (10, 11, 12))
+    weather = WeatherYears(
+        ("precipitation",), 0, np.tile(dry[:, None, None], (1, 12, 1)), range(300)
+    )
+    drawn = weather.draw(np.arange(300, 900), range(400), seed=0)[:, ::12, 0]
+    assert drawn.mean() == pytest.approx(dry.mean(), rel=0.1)
+    # Independent years would give 0.12; the record itself has 0.67.
+    assert drawn[:, 1:][drawn[:, :-1]].mean() > 0.5
+
+
 def test_a_chains_weather_does_not_depend_on_the_batch_or_the_horizon():
-    weather = observed_weather(PANEL, TRANSFORMS)["=1+1"]
+    weather = observed_weather(WEATHER)["=1+1"]
     part = weather.draw(MONTHS[:30], range(5, 8), seed=0)
     np.testing.assert_array_equal(part, weather.draw(MONTHS, range(8), seed=0)[5:, :30])

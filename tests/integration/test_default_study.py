@@ -22,6 +22,15 @@ def test_real_weather_gives_a_projection_model_and_shuffled_weather_none():
     assert board.cv_rmse[real.model] == board.cv_rmse[board.stable].min()
     assert board.cv_rmse[real.model] < 0.8 * board.cv_rmse["damped_persistence"]
 
+    projected = aridcast.project("s", set={"scenarios": "paper"})
+    summary = projected.projection_summary.set_index("scenario")
+    baseline, worst = summary.loc["baseline"], summary.loc["SSP5-8.5"]
+    assert 0.02 < baseline.worst_year_probability.mean() < 0.25
+    assert (baseline.annual_sd / baseline.observed_sd).between(0.7, 1.3).all()
+    assert (baseline.period_mean / baseline.observed_mean).between(0.95, 1.05).all()
+    assert (worst.period_delta_percent_upper < 0).all()
+    assert set(worst.headline) == {"excludes warming"}
+
     unrelated = selected_on(shuffled(record, ["precipitation", "temperature"], seed=0))
     assert unrelated.model != "climatology"
     assert unrelated.projection_model is None

@@ -22,7 +22,8 @@ def test_default_study_forecasts_drought_classes_from_newer_weather():
     )
     board = result.selected.leaderboard.set_index("model")
     assert board.cv_rmse[result.selected.model] <= board.cv_rmse["arithmetic"]
-    assert (result.projected, result.forecast.seasons) == (None, None)
+    assert result.projected.projection.scenario.nunique() == 12
+    assert result.forecast.seasons is None
 
     newer = record[record.date >= "2023"].copy()
     newer.loc[newer.date >= "2024", "precipitation"] *= 0.2
@@ -35,8 +36,8 @@ def test_default_study_forecasts_drought_classes_from_newer_weather():
     assert outlook.forecast_skill.skill[0] > 0.5 > 0.1 > outlook.forecast_skill.skill[23]
     served = mlflow.pyfunc.load_model("models:/s@champion").predict(newer)
     assert served["mean"].tolist() == pytest.approx(table["mean"][::12].tolist(), abs=1e-4)
-    with pytest.raises(aridcast.NoModelError, match="cannot be projected"):
-        aridcast.project("s")
+    projected = aridcast.project("s", newer, set={"scenarios": []}).projection
+    assert projected["mean"][0] == pytest.approx(table["mean"][0], abs=0.3)
 
 
 def test_paper_study_on_a_ready_series(tmp_path):

@@ -81,6 +81,17 @@ def test_chains_take_the_seeds_of_an_ensemble_in_turn(forecaster):
     np.testing.assert_allclose(paths(both, range(3, 4)), paths(both)[3:4], atol=1e-5)
 
 
+def test_leading_axes_share_each_chains_draws(forecaster):
+    weather, errors = np.stack([WEATHER, WEATHER, 2 * WEATHER]), np.array([False, True, False])
+    both = roll_out(
+        forecaster, REGION, HISTORY, weather, chains=range(6), seed=0, add_errors=errors
+    )
+    np.testing.assert_allclose(
+        both[:2], [paths(forecaster), paths(forecaster, add_errors=True)], atol=1e-5
+    )
+    assert (both[2, :, 1:] != both[0, :, 1:]).all()
+
+
 def test_added_errors_have_the_out_of_fold_spread(forecaster):
     weather = np.zeros((2000, 1, 2))
     with_errors, without = (
@@ -103,20 +114,24 @@ from aridcast.models.saved_model import SavedModel
 model = SavedModel.load(Path("model"))
 [(region, history)] = model.history.series.items()
 weather = np.load("weather.npy")
-np.save("paths.npy", roll_out(model.projection, region, history, weather, chains=range(6), seed=0))
+roles = model.projection, model.outlook
+np.save("paths", [roll_out(f, region, history, weather, chains=range(6), seed=0) for f in roles])
 """
 
 
 @pytest.mark.parametrize(
     ("backend", "absent"), [("tensorflow", ["mlflow"]), ("jax", ["mlflow", "tensorflow"])]
 )
-def test_saved_model_gives_the_same_draws_in_a_new_process(forecaster, tmp_path, backend, absent):
-    SavedModel(forecaster, forecaster, PANEL, {}).save(tmp_path / "model")
+def test_a_new_process_gives_the_same_paths_with_and_without_dropout(
+    forecaster, tmp_path, backend, absent
+):
+    plain = with_dropout(forecaster, 0.0)
+    SavedModel(plain, forecaster, PANEL, {}).save(tmp_path / "model")
     np.save("weather.npy", WEATHER)
     launch(sys.executable, "-c", RELOAD, *absent, cwd=tmp_path, KERAS_BACKEND=backend)
     reloaded = np.load("paths.npy")
-    assert reloaded.std(axis=0).min() > 1e-4
-    np.testing.assert_allclose(reloaded, paths(forecaster), atol=1e-5)
+    assert reloaded[0].std(axis=0).min() > 1e-4
+    np.testing.assert_allclose(reloaded, [paths(forecaster), paths(plain)], atol=1e-5)
 
 
 def test_two_forecasters_are_saved_apart_and_a_later_format_is_refused(forecaster, tmp_path):

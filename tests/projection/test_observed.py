@@ -7,7 +7,7 @@ from aridcast.projection.observed import Observed
 
 def test_means_and_2022_anomalies_are_the_papers():
     panel = panel_of(real_file(PAPER_FILE), "vegetation-paper")
-    regions = Observed.of(panel, None, interpolate_drivers=True).regions
+    regions = Observed.of(panel, None).regions
     regions = regions.loc[["Erbil", "Duhok", "Sulaymaniyah", "Halabja"]]
     assert set(regions.drought_year) == {2022}
     assert regions.observed_mean.round(4).tolist() == [0.1475, 0.1727, 0.1426, 0.1833]
@@ -18,6 +18,6 @@ def test_means_and_2022_anomalies_are_the_papers():
 def test_chosen_drought_year_must_have_been_measured():
     record = small_record()
     panel = panel_of(record[record.date.dt.year != 2019])
-    assert set(Observed.of(panel, 2018, interpolate_drivers=False).regions.drought_year) == {2018}
+    assert set(Observed.of(panel, 2018).regions.drought_year) == {2018}
     with pytest.raises(InputError, match="no whole year 2019"):
-        Observed.of(panel, 2019, interpolate_drivers=False)
+        Observed.of(panel, 2019)

@@ -50,7 +50,7 @@ def test_named_or_only_series_brings_its_own_scale():
         (SERIES, {"drought.scale": 48}, "one of: spei_6, spei_12"),
         (RECORD.drop(columns="latitude"), {}, "drought.latitude"),
         (RECORD[RECORD.date > "2012"], {}, "minimum is 10 years"),
-        (RECORD, {"scenarios": "paper"}, "neither scenarios"),
+        (RECORD, {"cv.permutations": 1}, "no cv.permutations"),
     ],
 )
 def test_bad_input_names_the_cause(record, settings, message):

@@ -1,12 +1,13 @@
 import json
 import shutil
+import sys
 from collections import Counter
 from pathlib import Path
 
 import mlflow
 import pandas as pd
 import pytest
-from helpers import ODD_REGIONS, QUICK, panel_of, runs_of, shuffled, small_record, study
+from helpers import ODD_REGIONS, QUICK, launch, panel_of, runs_of, shuffled, small_record, study
 
 import aridcast
 from aridcast.models.saved_model import SavedModel
@@ -74,6 +75,9 @@ def test_every_fit_fold_and_ensemble_is_a_nested_run_with_its_provenance(finishe
         assert json.loads(run.data.tags["aridcast.versions"])["mlflow"] == mlflow.__version__
         assert run.data.params["training.epochs"] == "4"
         assert finished.client.list_artifacts(run.info.run_id) or kinds[run.info.run_id] == "refit"
+    assert {r.data.params["device_used"] for r in runs_of(finished.client, "s", "ensemble")} == {
+        "cpu"
+    }
     assert {run.data.params["seed"] for run in runs_of(finished.client, "s", "fit")} == {"42", "43"}
 
 
@@ -133,6 +137,26 @@ def test_project_continues_from_newer_data(finished_store):
     result = aridcast.project("s", newer, set={"scenarios": [], "device": "cpu"})
     assert result.projection.date.min() == pd.Timestamp("2025-06-01")
     assert result.drought_risk.year.tolist() == list(range(2026, 2032))
+
+
+def test_a_downloaded_folder_projects_on_jax_without_mlflow_or_tensorflow(finished, tmp_path):
+    source = finished.client.get_model_version_by_alias("s", "champion").source
+    mlflow.artifacts.download_artifacts(source, dst_path="downloaded")
+    code = "import sys; sys.modules.update(mlflow=None, tensorflow=None); import aridcast.__main__"
+    launch(
+        sys.executable,
+        "-c",
+        code,
+        "project",
+        "./downloaded",
+        "--set=jobs=1",
+        cwd=tmp_path,
+        KERAS_BACKEND="jax",
+    )
+    tables = (
+        pd.read_csv(folder / "out" / "projection.csv") for folder in (tmp_path, finished.folder)
+    )
+    pd.testing.assert_frame_equal(*(t[["mean", "lower", "upper"]] for t in tables), atol=1e-5)
 
 
 def test_champion_loads_as_a_pyfunc_and_gives_the_forecasts_first_month(finished_store):

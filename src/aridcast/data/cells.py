@@ -86,10 +86,14 @@ def months(table: Table, header: str) -> pd.Series:
     return text.map(best).astype(int)
 
 
-def region_names(table: Table, header: str) -> pd.Series:
-    names = table.text(
+def names(table: Table, header: str) -> pd.Series:
+    return table.text(
         header, lambda t: t.str.normalize("NFC").str.replace("[\\s\u00a0]+", " ", regex=True)
     )
-    if (names == "").any():
-        raise table.fault(header, names == "", "is empty; every row needs its region")
-    return names
+
+
+def required_names(table: Table, header: str) -> pd.Series:
+    found = names(table, header)
+    if (found == "").any():
+        raise table.fault(header, found == "", f"is empty; every row needs its {header}")
+    return found

@@ -29,7 +29,9 @@ USUAL_HEADERS = {
     "pet": ("pet", "pet_mm", "et0", "eto"),
     "balance": ("balance", "balance_mm", "water_balance"),
     "latitude": ("latitude", "lat"),
+    "longitude": ("longitude", "lon", "long", "lng"),
     "target": INDICES,
+    "scenario": ("scenario", "ssp", "experiment", "experiment_id"),
 }
 
 
@@ -60,7 +62,7 @@ def find(role: str, headers: Sequence[str], columns: Columns, origin: str) -> st
 
 def missing(role: str, headers: Iterable[str], columns: Columns, origin: str) -> InputError:
     remedy = f"Name it with --set columns.{role}=HEADER" if role in dict(columns) else "Add it"
-    if role not in ("target", "date", "region", "valid_pixels"):
+    if role not in ("target", "date", "region", "valid_pixels", "scenario", "longitude"):
         remedy += ", or leave it out of 'drivers'"
     return InputError(
         f"No {role} column in {origin}: looked for {', '.join(wanted_headers(role, columns)[:4])} "

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+
+WEATHER = "weather_"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +56,14 @@ class Panel:
     """Regions' series over the same variables: the target, then any drivers.
 
     A SPEI that was computed here has its calibration in ``index_fit``, and the water balance as
-    its first driver.
+    its first driver. ``weather`` then holds what that balance was computed from.
     """
 
     variables: tuple[str, ...]
     series: dict[str, Series]
     simulated: bool = False
     index_fit: dict[str, Any] | None = None
+    weather: "Panel | None" = None
 
     @property
     def target(self) -> str:
@@ -88,8 +91,16 @@ class Panel:
         return range(min(s.start for s in members), max(s.end for s in members))
 
     def part(self, regions: Iterable[str], end: int) -> Self:
-        """Those regions' months before ``end``."""
-        return replace(self, series={region: self.series[region].before(end) for region in regions})
+        """Those regions' months before ``end``, for a fit."""
+        series = {region: self.series[region].before(end) for region in regions}
+        return replace(self, series=series, weather=None)
+
+    def preceded_by(self, older: "Panel") -> Self:
+        series = {r: s.preceded_by(older.series[r]) for r, s in self.series.items()}
+        weather = self.weather
+        if weather and older.weather:
+            weather = weather.preceded_by(older.weather)
+        return replace(self, series=series, simulated=older.simulated, weather=weather)
 
     def digest(self) -> str:
         """A hash of the content, whatever file or spelling it came from."""
@@ -100,13 +111,23 @@ class Panel:
         return digest.hexdigest()
 
     def save(self, path: Path) -> None:
-        values = np.concatenate([series.values for series in self.series.values()])
-        np.savez(path, header=self._header(), values=values)
+        np.savez(
+            path, **self._arrays(""), **(self.weather._arrays(WEATHER) if self.weather else {})
+        )
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as stored:
-            header, values = json.loads(str(stored["header"])), stored["values"]
+            weather = cls._from_arrays(stored, WEATHER) if f"{WEATHER}header" in stored else None
+            return replace(cls._from_arrays(stored, ""), weather=weather)
+
+    def _arrays(self, prefix: str) -> dict[str, Any]:
+        values = np.concatenate([series.values for series in self.series.values()])
+        return {f"{prefix}header": self._header(), f"{prefix}values": values}
+
+    @classmethod
+    def _from_arrays(cls, stored: Mapping[str, np.ndarray], prefix: str) -> Self:
+        header, values = json.loads(str(stored[f"{prefix}header"])), stored[f"{prefix}values"]
         series, offset = {}, 0
         for region, start, length in header["regions"]:
             series[region] = Series(start, values[offset : offset + length])

@@ -97,7 +97,7 @@ def _monthly_values(table: Table, headers: dict[str, str], study: Study) -> pd.D
     numbers = cells.numbers(table, list(headers.values()))
     rows = pd.DataFrame({role: numbers[header] for role, header in headers.items()})
     rows["month"] = cells.months(table, date)
-    rows["region"] = cells.region_names(table, region) if region else SINGLE_REGION
+    rows["region"] = cells.required_names(table, region) if region else SINGLE_REGION
     rows = rows.drop_duplicates()
     if (again := rows.duplicated(KEYS)).any():
         line = again.idxmax()

@@ -50,12 +50,13 @@ def from_frame(frame: pd.DataFrame) -> Table:
     return Table("the DataFrame", cells)
 
 
-def read_csv(path: Path, encoding: str, columns: Columns) -> Table:
+def read_csv(path: Path, encoding: str, columns: Columns, key: str = "date") -> Table:
+    """The header is the row that names the ``key`` column."""
     try:
         if path.stat().st_size > MOST_MEGABYTES * 1e6:
             raise InputError(f"{path} is larger than the limit of {MOST_MEGABYTES} MB.")
         text = path.read_text(encoding).removeprefix("\ufeff")
-        header_line, delimiter = _find_header(text, columns, path.name)
+        header_line, delimiter = _find_header(text, key, columns, path.name)
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         rows = {reader.line_num: row for row in reader if "".join(row).strip()}  # noqa: B035
     except OSError as error:
@@ -83,9 +84,9 @@ def read_csv(path: Path, encoding: str, columns: Columns) -> Table:
     return Table(path.name, pd.DataFrame(cells, list(rows), [plain(name) for name in header]))
 
 
-def _find_header(text: str, columns: Columns, origin: str) -> tuple[int, str]:
-    """The line number and delimiter of the row that names a date column among the most cells."""
-    date_headers = set(wanted_headers("date", columns))
+def _find_header(text: str, key: str, columns: Columns, origin: str) -> tuple[int, str]:
+    """The line number and delimiter of the row that names the key column among the most cells."""
+    key_headers = set(wanted_headers(key, columns))
     lines = list(itertools.islice(io.StringIO(text), MOST_TITLE_LINES))
     readings = [
         ([plain(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])], n, delimiter)
@@ -96,6 +97,6 @@ def _find_header(text: str, columns: Columns, origin: str) -> tuple[int, str]:
     if not readings or not any(readings[0][0]):
         raise InputError(f"{origin} is empty.")
     for headers, number, delimiter in readings:
-        if date_headers.intersection(headers):
+        if key_headers.intersection(headers):
             return number, delimiter
-    raise missing("date", readings[0][0], columns, origin)
+    raise missing(key, readings[0][0], columns, origin)

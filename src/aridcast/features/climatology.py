@@ -12,16 +12,16 @@ YEARLY_VARIANCE_SHARE = 0.05
 
 def calendar_means(series: Series) -> np.ndarray:
     """A calendar month that was never measured lies on the line between its neighbours."""
-    means = []
-    for values in series.values.T:
+    means = np.empty((12, series.values.shape[1]))
+    for column, values in enumerate(series.values.T):
         known = ~np.isnan(values)
         counts = np.bincount(series.months[known] % 12, minlength=12)
         sums = np.bincount(series.months[known] % 12, values[known], minlength=12)
         measured = np.flatnonzero(counts)
-        means.append(
-            np.interp(np.arange(12), measured, sums[measured] / counts[measured], period=12)
+        means[:, column] = np.interp(
+            np.arange(12), measured, sums[measured] / counts[measured], period=12
         )
-    return np.column_stack(means)
+    return means
 
 
 def smoothed_means(series: Series) -> np.ndarray:

@@ -11,6 +11,8 @@ class Stream(IntEnum):
     DROPOUT = 1
     ERRORS = 2
     PERMUTATIONS = 3
+    REFITS = 4
+    CLIMATE_MODELS = 5
 
 
 def chain_generators(

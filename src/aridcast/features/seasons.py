@@ -1,5 +1,7 @@
 """Growing seasons, read off the seasonal cycle, so that they suit any hemisphere and climate."""
 
+import calendar
+
 import numpy as np
 
 from aridcast.data.months import january
@@ -20,3 +22,7 @@ def next_to_end(season: range, month: int) -> range:
     """The months of the season that includes ``month``, or else of the next one."""
     start = january(-((season[-1] - month) // 12)) + season.start
     return range(start, start + len(season))
+
+
+def season_name(season: range) -> str:
+    return "-".join(calendar.month_abbr[month % 12 + 1] for month in (season[0], season[-1]))

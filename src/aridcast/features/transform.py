@@ -64,7 +64,10 @@ class Transform:
     def _for_anomalies(self, seen: Series, variables: Sequence[str]) -> Self:
         rooted = np.array(variables) == "precipitation"
         bend = likeliest_bend(seen) if variables[0] in INDICES else 0.0
-        seen = Series(seen.start, _evened(seen.values, rooted, bend))
+        # Skewed variables go on the scales where their anomalies are closer to normal.
+        evened = np.sqrt(seen.values, out=seen.values.copy(), where=rooted)
+        evened[:, 0] = bent(evened[:, 0], bend)
+        seen = Series(seen.start, evened)
         centre = smoothed_means(seen)
         centre[:, rooted] = centre[:, rooted].clip(0)
         variance = calendar_variances(seen)
@@ -112,9 +115,16 @@ class Transform:
 
     def features(self, values: np.ndarray, months: np.ndarray) -> np.ndarray:
         """(..., month, variable) → the scaled variables, then the season's inputs."""
-        values = _evened(self.or_usual(values, months), self.rooted, self.bend)
-        scaled = (values - self.centre[months % 12]) / self.scale[months % 12]
-        return np.concatenate([scaled, self.season[months % 12]], axis=-1, dtype=np.float32)
+        values = self.or_usual(values, months)
+        features = np.empty((*values.shape[:-1], values.shape[-1] + self.season.shape[1]), "f")
+        features[..., 0] = self.scale_target(values[..., 0], months)
+        features[..., 1 : values.shape[-1]] = self.scale_drivers(values[..., 1:], months)
+        features[..., values.shape[-1] :] = self.season[months % 12]
+        return features
+
+    def scale_drivers(self, weather: np.ndarray, months: np.ndarray) -> np.ndarray:
+        evened = np.sqrt(weather, out=weather.copy(), where=self.rooted[1:])
+        return (evened - self.centre[months % 12, 1:]) / self.scale[months % 12, 1:]
 
     def scale_target(self, values: np.ndarray, months: np.ndarray) -> np.ndarray:
         return (bent(values, self.bend) - self.centre[months % 12, 0]) / self.scale[months % 12, 0]
@@ -126,10 +136,3 @@ class Transform:
     def target_unit(self) -> np.ndarray:
         """By calendar month: what one scaled unit is worth in the target, near its usual value."""
         return self.scale[:, 0] * (1 + self.bend * self.climatology[:, 0].clip(0))
-
-
-def _evened(values: np.ndarray, rooted: np.ndarray, bend: float) -> np.ndarray:
-    """Skewed variables on the scales where their anomalies are closer to normal."""
-    evened = np.sqrt(values, out=values.copy(), where=rooted)
-    evened[..., 0] = bent(values[..., 0], bend)
-    return evened

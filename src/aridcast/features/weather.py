@@ -1,57 +1,83 @@
 """Future weather for each chain, before any scenario changes it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from aridcast.data.months import january
 from aridcast.data.panel import Panel
 from aridcast.errors import InputError
+from aridcast.features.climatology import calendar_means
 from aridcast.features.draws import Stream, chain_generators
-from aridcast.features.transform import Transform
 
 MOST_YEARS = 30
 
 
 @dataclass(frozen=True, eq=False)
 class WeatherYears:
-    """The years that one region's chains draw from. Each begins in the same month as ``origin``."""
+    """The years that one region's chains draw from. Each begins in the same month as ``origin``.
 
+    They stand for the climate of the months in ``period``.
+    """
+
+    variables: tuple[str, ...]
     origin: int
-    years: np.ndarray  # (year, month, driver)
+    years: np.ndarray  # (year, month, variable)
+    period: range
+
+    @cached_property
+    def usual(self) -> np.ndarray:
+        """(calendar month, variable)"""
+        return np.roll(self.years.mean(axis=0), self.origin % 12, axis=0)
 
     def draw(self, months: np.ndarray, chains: range, seed: int) -> np.ndarray:
-        """(chain, month, driver). A chain draws the same years in every region and scenario."""
+        """(chain, month, variable). A chain draws the same years in every region and scenario.
+
+        A stationary bootstrap (Politis and Romano, 1994): a year is mostly followed by the one that
+        did follow it, so dry spells last as they did. The last year is followed by the first.
+        """
         year, month = np.divmod(months - self.origin, 12)
+        count, numbers = len(self.years), np.arange(year[-1] + 1)
+        if count == 1:
+            return np.tile(self.years[0, month], (len(chains), 1, 1))
         generators = chain_generators(seed, Stream.WEATHER, chains)
-        drawn = np.stack([g.integers(len(self.years), size=year[-1] + 1) for g in generators])
-        return self.years[drawn[:, year], month]
+        jump, landing = np.stack([g.random((len(numbers), 2)) for g in generators]).transpose(
+            2, 0, 1
+        )
+        began = np.maximum.accumulate(np.where(jump < count**-0.5, numbers, 0), axis=1)
+        first = (count * np.take_along_axis(landing, began, axis=1)).astype(int)
+        return self.years[((first + numbers - began) % count)[:, year], month]
 
 
-def average_weather(panel: Panel, transforms: Mapping[str, Transform]) -> dict[str, WeatherYears]:
+def average_weather(filled: Panel) -> dict[str, WeatherYears]:
     """A single year: the calendar-month means."""
-    origin = panel.span.start - panel.span.start % 12
-    return {r: WeatherYears(origin, t.climatology[None, :, 1:]) for r, t in transforms.items()}
+    origin = january(filled.span.start // 12)
+    return {
+        region: WeatherYears(
+            filled.variables, origin, calendar_means(s)[None], range(s.start, s.end)
+        )
+        for region, s in filled.series.items()
+    }
 
 
-def observed_weather(panel: Panel, transforms: Mapping[str, Transform]) -> dict[str, WeatherYears]:
+def observed_weather(filled: Panel) -> dict[str, WeatherYears]:
     """The latest years that regions share, cut in the driest month so wet seasons stay whole."""
-    cut = 0
-    if "precipitation" in panel.drivers:
-        rain = panel.variables.index("precipitation")
-        cut = int(np.mean([t.climatology[:, rain] for t in transforms.values()], axis=0).argmin())
-    first = max(series.start for series in panel.series.values())
-    end = min(series.end for series in panel.series.values())
+    cut, everywhere = 0, filled.series.values()
+    if "precipitation" in filled.variables:
+        rain = filled.variables.index("precipitation")
+        cut = int(np.mean([calendar_means(s)[:, rain] for s in everywhere], axis=0).argmin())
+    first, end = max(s.start for s in everywhere), min(s.end for s in everywhere)
     end -= (end - cut) % 12
     count = min((end - first) // 12, MOST_YEARS)
     if count < 1:
         raise InputError("The regions' records share no whole year of weather to resample.")
 
-    origin = panel.span.start - (panel.span.start - cut) % 12
-    months = np.arange(end - 12 * count, end).reshape(count, 12)
+    period = range(end - 12 * count, end)
+    months = np.reshape(period, (count, 12))
     return {
-        region: WeatherYears(origin, transforms[region].fill(series)[months - series.start, 1:])
-        for region, series in panel.series.items()
+        region: WeatherYears(filled.variables, period.start, series.at(months), period)
+        for region, series in filled.series.items()
     }
 
 

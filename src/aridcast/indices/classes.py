@@ -6,6 +6,7 @@ CLASSES = ("extreme", "severe", "moderate", "mild", "no_drought", "wet")
 # Each belongs to the class above it, except -2.
 LIMITS = (-2.0, -1.5, -1.0, -0.5, 0.5)
 MODERATE_OR_WORSE = -1.0
+SEVERE_OR_WORSE = -1.5
 
 
 def classify(index: np.ndarray) -> np.ndarray:

@@ -97,6 +97,12 @@ class IndexFit(Section):
         latitude, heat = np.array([(c.latitude, c.heat_index) for c in own], float).T
         return _amounts(weather, self.method, latitude, heat)
 
+    def demand(self, region: str, weather: Sequence[np.ndarray], start: int) -> np.ndarray:
+        """The PET of (series, month) arrays of the method's variables other than rain."""
+        own = self.regions[region]
+        latitude, heat = np.array([[own.latitude], [own.heat_index]], float)
+        return _demand(self.method, weather, start, latitude, heat)
+
     def apply(
         self, amounts: np.ndarray, start: int, regions: Sequence[str], scale: int
     ) -> np.ndarray:
@@ -122,11 +128,17 @@ def _amounts(weather: Weather, method: str, latitude: np.ndarray, heat: np.ndarr
             f"The latitude of {weather.regions[np.isnan(latitude).argmax()]} is needed. Add a "
             "'latitude' column, or give --latitude (in a study, --set drought.latitude=DEG)."
         )
+    return first - _demand(method, others, weather.start, latitude, heat) if others else first
+
+
+def _demand(
+    method: str, weather: Sequence[np.ndarray], start: int, latitude: np.ndarray, heat: np.ndarray
+) -> np.ndarray:
     if method == "hargreaves":
-        return first - pet.hargreaves(others[0], others[1], weather.start, latitude)
+        return pet.hargreaves(weather[0], weather[1], start, latitude)
     if method == "thornthwaite":
-        return first - pet.thornthwaite(others[0], weather.start, latitude, heat)
-    return first - others[0] if others else first
+        return pet.thornthwaite(weather[0], start, latitude, heat)
+    return weather[0]
 
 
 def _check_enough(weather: Weather, sums: np.ndarray, scale: int, years: range | None) -> None:

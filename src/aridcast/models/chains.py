@@ -1,4 +1,4 @@
-"""A model run forward on its own output. Forecasts, hindcasts and projections all do this."""
+"""A model run forward on its own output. Forecasts and hindcasts both do this."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -9,8 +9,8 @@ from aridcast.data.panel import Series
 from aridcast.features.windows import windows_before
 from aridcast.models.fitted import RegionFit
 
-# (windows, step) → one scaled value for each window
-Network = Callable[[np.ndarray, int], np.ndarray]
+# Windows → one scaled value for each
+Network = Callable[[np.ndarray], np.ndarray]
 
 
 class Start(NamedTuple):
@@ -62,16 +62,16 @@ class Chains:
         # (chain, month, feature): the months before the origin, then those to predict.
         self.features = np.concatenate(rows)
 
-    def run(self, network: Network | None, errors: np.ndarray | None = None) -> list[np.ndarray]:
-        """For each Start, (chain, step) in the target's units. Later steps build on ``errors``."""
+    def run(self, network: Network | None) -> list[np.ndarray]:
+        """For each Start, (chain, step) in the target's units."""
         _, _, lags, variables = self._linear.shape
         for step in range(self._months.shape[1]):
             now = self.lookback + step
             weights = self._linear[self._start_of, self._months[:, step] % 12]
             value = np.einsum("clv,clv->c", weights, self.features[:, now - lags : now, :variables])
             if network and len(value):
-                value += network(self.features[:, now - self._window : now], step)
-            self.features[:, now, 0] = value if errors is None else value + errors[:, step]
+                value += network(self.features[:, now - self._window : now])
+            self.features[:, now, 0] = value
         paths = np.split(self.features[:, self.lookback :, 0], np.cumsum(self._sizes)[:-1])
         return [
             fit.outputs(start.series, start.months, path)

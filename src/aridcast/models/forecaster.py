@@ -20,6 +20,7 @@ class Backtest:
     by_lead: Rows = field(default_factory=list)
     importance: Rows = field(default_factory=list)
     hindcast: dict[str, float] = field(default_factory=dict)
+    error_persistence: float = 0.0  # from one month's error, one month ahead, to the next's
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,5 +40,8 @@ class Forecaster:
             self,
             members={member: fitted.for_region(region) for member, fitted in self.members.items()},
             error_scales={region: self.error_scales[region]},
-            backtest=Backtest({region: self.backtest.spread[region]}),
+            backtest=Backtest(
+                {region: self.backtest.spread[region]},
+                error_persistence=self.backtest.error_persistence,
+            ),
         )

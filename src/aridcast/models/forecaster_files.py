@@ -13,7 +13,7 @@ from aridcast.models.fitted import Fitted, RegionFit, SpeiScale, Weights
 from aridcast.models.forecaster import Backtest, Forecaster
 from aridcast.models.recipe import Member, Recipe
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 DESCRIPTION = "forecaster.json"
 
 

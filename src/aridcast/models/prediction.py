@@ -31,5 +31,4 @@ def _network(member: Member, features: int, weights: Weights) -> Network | None:
     # Imported on use, since linear models need no Keras.
     from aridcast.models.runner import compiled
 
-    call = compiled(member, features, weights)
-    return lambda windows, _: call(windows)
+    return compiled(member, features, weights)

@@ -1,6 +1,5 @@
 """A vegetation forecast against the normal: terciles of months and seasons, and the status."""
 
-import calendar
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,7 @@ from scipy.special import ndtr
 from aridcast.data.months import as_dates
 from aridcast.data.quality import INDEX_RANGE
 from aridcast.features.normals import TERCILE, Normals, new_year_deviation
-from aridcast.features.seasons import growing_seasons, next_to_end
+from aridcast.features.seasons import growing_seasons, next_to_end, season_name
 from aridcast.features.transform import Transform
 from aridcast.outlook.region import RegionForecast
 
@@ -64,7 +63,7 @@ class VegetationForecast(RegionForecast):
             first, last = as_dates(months[[0, -1]])
             yield {
                 "region": self.region,
-                "season": "-".join(calendar.month_abbr[m % 12 + 1] for m in months[[0, -1]]),
+                "season": season_name(season),
                 "start": first,
                 "end": last,
                 "months_past": len(past),

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from aridcast.data.panel import Panel
 from aridcast.errors import InputError
 from aridcast.features.transform import Transform
-from aridcast.projection.years import yearly_figures
+from aridcast.projection.analyses import yearly_figures
 
 LEAST_MEASURED_MONTHS = 6
 LEAST_YEARS = 3
+YEARLY_FIGURES = ["year", "mean", "peak_month", "peak", "january_june_sum"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +24,16 @@ class Observed:
     deviation of its annual means, and its drought year with that year's mean and anomaly.
     """
 
-    transforms: dict[str, Transform]
+    filled: dict[str, np.ndarray]  # the target
     years: pd.DataFrame
     regions: pd.DataFrame
 
     @classmethod
-    def of(cls, panel: Panel, drought_year: int | None, *, interpolate_drivers: bool) -> Self:
-        transforms, tables = {}, []
+    def of(cls, panel: Panel, drought_year: int | None) -> Self:
+        filled, tables = {}, []
         for region, series in panel.series.items():
-            transform = Transform.fit(series, series.end, interpolate_drivers=interpolate_drivers)
-            table = yearly_figures(transform.fill(series)[:, 0], series.start)
+            filled[region] = Transform.fit(series, series.end).fill(series)[:, 0]
+            table = yearly_figures(filled[region][None], series.start)[YEARLY_FIGURES]
             measured = series.observed(panel.span) // 12
             table = table[[(measured == y).sum() >= LEAST_MEASURED_MONTHS for y in table.year]]
             if len(table) < LEAST_YEARS:
@@ -39,10 +41,9 @@ class Observed:
                     f"{region} has {len(table)} whole years of measurements; a projection needs "
                     f"{LEAST_YEARS}."
                 )
-            transforms[region] = transform
             tables.append(table.assign(region=region))
         years = pd.concat(tables, ignore_index=True)
-        return cls(transforms, years, _by_region(years, drought_year))
+        return cls(filled, years, _by_region(years, drought_year))
 
 
 def _by_region(years: pd.DataFrame, drought_year: int | None) -> pd.DataFrame:

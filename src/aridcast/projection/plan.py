@@ -1,30 +1,32 @@
-"""The ensembles of a projection, and their spread over worker processes."""
+"""What a projection starts from, whichever its target."""
 
-import os
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from aridcast.data.months import january, month_label
-from aridcast.data.panel import Panel
+from aridcast.data.panel import Panel, Series
 from aridcast.errors import InputError
-from aridcast.executor import worker_count, workers
+from aridcast.features.transform import Transform
 from aridcast.features.weather import WeatherYears, average_weather, observed_weather
-from aridcast.models.forecaster import Forecaster
-from aridcast.projection.ensemble import Ensemble, EnsembleResult, device_in_use, run_ensemble
 from aridcast.projection.observed import Observed
-from aridcast.projection.scenarios import check_scenario
-from aridcast.settings import BASELINE, Scenario, Study
+from aridcast.projection.scenarios import load_scenarios
+from aridcast.projection.scenarios.change import Change
+from aridcast.projection.scenarios.pathway import Pathway
+from aridcast.settings import Study
 
 
 @dataclass(frozen=True, eq=False)
 class ProjectionPlan:
+    """``weather`` is the record's, without gaps. The baseline is the first of the ``pathways``."""
+
     study: Study
     history: Panel
-    observed: Observed
-    weather: dict[str, WeatherYears]
+    weather: Panel
+    climate: dict[str, WeatherYears]
+    pathways: list[Pathway]
+    observed: Observed | None  # of a vegetation index
 
     @classmethod
     def of(cls, study: Study, history: Panel) -> Self:
@@ -34,57 +36,32 @@ class ProjectionPlan:
                 "projection.end must leave a whole year after the record, which ends in "
                 f"{month_label(history.span[-1])}; got {study.projection.end}."
             )
-        for scenario in study.scenarios:
-            check_scenario(scenario, history.drivers, history.span.stop)
-        observed = Observed.of(
-            history,
-            study.projection.drought_year,
-            interpolate_drivers=study.quality.interpolate_drivers,
-        )
-        if study.device == "gpu":
-            with _rollout_workers(study, 1) as pool:
-                if pool.submit(device_in_use).result() != "gpu":
-                    raise InputError("device is gpu, but the Keras backend finds no GPU.")
-        weather = average_weather if study.projection.weather == "average" else observed_weather
-        return cls(study, history, observed, weather(history, observed.transforms))
+        interpolate = study.quality.interpolate_drivers
+        if history.weather:
+            observed, weather = None, _filled(history.weather, interpolate, first_column=0)
+        else:
+            observed = Observed.of(history, study.projection.drought_year)
+            weather = _filled(history, interpolate, first_column=1)
+        climate = (observed_weather if study.projection.varies else average_weather)(weather)
+        pathways = load_scenarios(study, climate, history.span.stop)
+        return cls(study, history, weather, climate, pathways, observed)
 
     @property
-    def scenarios(self) -> list[Scenario]:
-        return [Scenario(name=BASELINE, by=self.study.projection.end), *self.study.scenarios]
+    def chains(self) -> range:
+        return range(self.study.projection.chains)
 
-    @property
-    def size(self) -> int:
-        return len(self.history.series) * len(self.scenarios)
+    def months(self, region: str) -> np.ndarray:
+        return np.arange(self.history.series[region].end, january(self.study.projection.end + 1))
 
-    @contextmanager
-    def ensembles(self, forecaster: Forecaster) -> Iterator[Iterator[EnsembleResult]]:
-        """Start every ensemble; the iterator gives them by region, then scenario."""
-        planned = (
-            Ensemble(
-                forecaster.for_region(region),
-                region,
-                series,
-                self.weather[region],
-                scenario,
-                self.history.span.stop,
-                self.observed.regions.drought_threshold[region],
-                self.study,
-            )
-            for region, series in self.history.series.items()
-            for scenario in self.scenarios
-        )
-        with _rollout_workers(self.study, min(worker_count(self.study.jobs), self.size)) as pool:
-            tasks = [pool.submit(run_ensemble, ensemble) for ensemble in planned]
-            yield (task.result() for task in tasks)
+    def changes(self, region: str) -> dict[str, Change]:
+        climate, months = self.climate[region], self.months(region)
+        return {pathway.name: pathway.change(region, climate, months) for pathway in self.pathways}
 
 
-def _rollout_workers(study: Study, count: int) -> AbstractContextManager[Executor]:
-    environment = {
-        "KERAS_BACKEND": "jax" if os.environ.get("KERAS_BACKEND") == "jax" else "tensorflow",
-        # Workers share a GPU, so none may claim all its memory.
-        "TF_FORCE_GPU_ALLOW_GROWTH": "true",
-        "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
-    }
-    if study.device == "cpu":
-        environment |= {"CUDA_VISIBLE_DEVICES": "-1", "JAX_PLATFORMS": "cpu"}
-    return workers(count, environment)
+def _filled(panel: Panel, interpolate: bool, first_column: int) -> Panel:
+    def filled(series: Series) -> Series:
+        transform = Transform.fit(series, series.end, interpolate_drivers=interpolate)
+        return Series(series.start, transform.fill(series)[:, first_column:])
+
+    series = {region: filled(own) for region, own in panel.series.items()}
+    return replace(panel, variables=panel.variables[first_column:], series=series)

@@ -43,8 +43,5 @@ def load_recent(data: Data, study: Study, trained_on: Panel, window: int) -> Pan
             raise InputError(
                 f"{region} has {len(series.values)} months; the model needs the last {needed}."
             )
-    joined = {
-        region: s.preceded_by(trained_on.series[region]) for region, s in panel.series.items()
-    }
-    panel = replace(trained_on, series=joined)
+    panel = panel.preceded_by(trained_on)
     return drought.with_spei(panel) if panel.index_fit else panel

@@ -62,7 +62,7 @@ def recent_balance(tables: Tables, study: Study, trained_on: Panel) -> Panel:
     if record.empty:
         raise InputError("The model was trained on weather, and these data have none.")
     weather, fit = Weather.of(record, None), IndexFit.model_validate(trained_on.index_fit)
-    return replace(trained_on, series=_series(weather, fit.amounts(weather), study.drivers))
+    return _balance_panel(trained_on.variables, weather, fit)
 
 
 def with_spei(panel: Panel) -> Panel:
@@ -106,8 +106,7 @@ def _from_weather(record: pd.DataFrame, study: Study, drought: Drought) -> Panel
     log.info(
         "SPEI-%d is calibrated on %d to %d, with %s.", drought.scale, *fit.calibration, fit.basis
     )
-    series = _series(weather, fit.amounts(weather), study.drivers)
-    panel = with_spei(Panel(variables, series, index_fit=fit.model_dump(mode="json")))
+    panel = with_spei(_balance_panel(variables, weather, fit))
     spei = np.concatenate([own.values[:, 0] for own in panel.series.values()])
     if (clipped := np.mean(np.abs(spei) >= BOUND)) >= 0.01:
         log.warning(
@@ -118,9 +117,23 @@ def _from_weather(record: pd.DataFrame, study: Study, drought: Drought) -> Panel
     return panel
 
 
+def _balance_panel(variables: tuple[str, ...], weather: Weather, fit: IndexFit) -> Panel:
+    sources = METHODS[fit.method]
+    return Panel(
+        variables,
+        _series(weather, fit.amounts(weather), variables[2:]),
+        index_fit=fit.model_dump(mode="json"),
+        weather=Panel(sources, _by_region(weather, weather.checked(*sources))),
+    )
+
+
 def _series(weather: Weather, balance: np.ndarray, drivers: Sequence[str]) -> dict[str, Series]:
     """The target is left unknown."""
-    values = np.stack([balance * np.nan, balance, *weather.checked(*drivers)], axis=-1)
+    return _by_region(weather, [balance * np.nan, balance, *weather.checked(*drivers)])
+
+
+def _by_region(weather: Weather, columns: Sequence[np.ndarray]) -> dict[str, Series]:
+    values = np.stack(columns, axis=-1)
     return {
         region: Series(span.start, own[span.start - weather.start : span.stop - weather.start])
         for region, span, own in zip(weather.regions, weather.spans, values, strict=True)

@@ -6,7 +6,7 @@ import pandas as pd
 
 # Spreadsheets run a cell that starts with one of these, unless an apostrophe comes first.
 _FORMULA = r"'*[=+\-@]"
-_USER_TEXT = ("region", "scenario", "variable")
+_USER_TEXT = ("region", "scenario", "variable", "model")
 
 SIMULATED_NOTE = "These are simulated data: the numbers describe no real place."
 

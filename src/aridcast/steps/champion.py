@@ -1,59 +1,32 @@
-"""What ``forecast`` and ``project`` both start from: the champion, and the months it continues."""
+"""The registered version that a step uses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import pandas as pd
-
 from aridcast.data.panel import Panel
-from aridcast.data.sources import Data, is_given
 from aridcast.errors import NoModelError
-from aridcast.models.forecaster import Forecaster
-from aridcast.models.saved_model import SavedModel
-from aridcast.records import load_recent
-from aridcast.report.tables import labelled
 from aridcast.settings import Study
-from aridcast.study_files import READING_SETTINGS, Overrides, amend_study
+from aridcast.steps.model_in_use import ModelInUse
 from aridcast.tracking.registry import load_champion
 from aridcast.tracking.runs import Recorder
 from aridcast.tracking.store import Experiment, UnknownNameError, open_experiment
 
 
 @dataclass(frozen=True, eq=False)
-class Champion:
+class Champion(ModelInUse):
     experiment: Experiment
-    model: SavedModel
     version: int
-
-    @property
-    def uri(self) -> str:
-        return f"models:/{self.experiment.name}/{self.version}"
-
-    def inputs(
-        self, role: Forecaster, data: Data, overrides: Overrides, step: str, free: Sequence[str]
-    ) -> tuple[Study, Panel]:
-        """The stored settings with the ``free`` ones overridden, and the record to continue."""
-        stored, history = Study(**self.model.study), self.model.history
-        if not is_given(data):
-            return amend_study(stored, overrides, step, free), history
-        study = amend_study(stored, overrides, step, (*free, *READING_SETTINGS))
-        return study, load_recent(data, study, history, role.recipe.window)
 
     def recorder(self, study: Study, panel: Panel) -> Recorder:
         return Recorder(self.experiment, study, panel, {"aridcast.model_uri": self.uri})
-
-    def stamped(self, tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-        return {
-            name: labelled(table.assign(model_uri=self.uri), simulated=self.model.history.simulated)
-            for name, table in tables.items()
-        }
 
 
 @contextmanager
 def open_champion(name: str) -> Iterator[Champion]:
     try:
         with open_experiment(name) as experiment:
-            yield Champion(experiment, *load_champion(experiment))
+            model, version = load_champion(experiment)
+            yield Champion(model, f"models:/{name}/{version}", experiment, version)
     except UnknownNameError as error:
         raise NoModelError(str(error)) from None

@@ -4,10 +4,14 @@ import logging
 from dataclasses import dataclass
 
 from aridcast.data.sources import Data
+from aridcast.errors import InputError
+from aridcast.projection.drought import obstacle
 from aridcast.projection.plan import ProjectionPlan
+from aridcast.projection.rollouts import check_device
+from aridcast.projection.tables import PROJECTION_TABLES
 from aridcast.report.out_folder import remove_model_tables
 from aridcast.steps.forecast import FORECAST_SETTINGS, ForecastResult, forecast
-from aridcast.steps.project import PROJECTION_SETTINGS, PROJECTION_TABLES, ProjectResult, project
+from aridcast.steps.project import PROJECTION_SETTINGS, ProjectResult, project
 from aridcast.steps.select import SelectResult, select
 from aridcast.steps.train import execute
 from aridcast.steps.training_run import TrainResult, prepare
@@ -37,8 +41,12 @@ def run(
     """Run the steps in turn. Raises NoModelError where no model passes the policy."""
     plan, name = prepare(study, data, set, name, out)
     # Refuse what cannot be projected before the training, not after it.
-    if not plan.study.drought:
+    hindrance = obstacle(name, plan.panel) if plan.study.drought else None
+    if hindrance and plan.study.scenarios:
+        raise InputError(hindrance)
+    if not hindrance:
         ProjectionPlan.of(plan.study, plan.panel)
+    check_device(plan.study)
     trained = execute(plan, name, out)
     selected = select(
         name, set={"policy": plan.study.policy}, evaluation=trained.evaluation, out=out
@@ -48,11 +56,11 @@ def run(
     outlook, projected = None, None
     if plan.study.horizon:
         outlook = forecast(name, set=plan.study.model_dump(include={*FORECAST_SETTINGS}), out=out)
-    if selected.projection_model:
+    if selected.projection_model or (plan.study.drought and not hindrance):
         projected = project(
             name, set=plan.study.model_dump(include={*PROJECTION_SETTINGS}), out=out
         )
-    elif not plan.study.drought:
-        log.warning("\nNothing was projected. %s", selected.findings[-1])
+    else:
+        log.warning("\nNothing was projected. %s", hindrance or selected.findings[-1])
         remove_model_tables(PROJECTION_TABLES, out)
     return RunResult(trained, selected, outlook, projected)

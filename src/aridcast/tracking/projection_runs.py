@@ -1,29 +1,22 @@
 """The runs that ``project`` writes under its own: one for each ensemble."""
 
-from aridcast.projection.ensemble import EnsembleResult
-from aridcast.projection.observed import Observed
-from aridcast.projection.tables import ensemble_summary
+import math
+
+from aridcast.projection.ensemble import Ensemble
 from aridcast.tracking.runs import OpenRun, Recorder
 
 
-def log_ensemble(
-    recorder: Recorder, parent: OpenRun, model: str, result: EnsembleResult, observed: Observed
-) -> None:
-    scenario = result.scenario
+def log_ensemble(recorder: Recorder, parent: OpenRun, model: str, ensemble: Ensemble) -> None:
+    figures = ensemble.summary | ensemble.caveats
+    names = {"model": model, "region": ensemble.region, "scenario": ensemble.scenario}
+    forcing = {key: f"{figures.pop(key):.3g}" for key in ("warming", "rain_percent")}
+    words = {key: value for key, value in figures.items() if isinstance(value, str)}
     with recorder.run(
         "ensemble",
-        f"{result.region} · {scenario.name}",
-        params={
-            "model": model,
-            "region": result.region,
-            "scenario": scenario.name,
-            "warming": scenario.warming,
-            "rain_percent": scenario.rain_percent,
-            "device_used": result.device,
-        },
+        f"{ensemble.region} · {ensemble.scenario}",
+        params=names | forcing | words | {"device_used": ensemble.device},
         parent=parent,
-        times=(result.started, result.ended),
+        times=ensemble.times,
     ) as run:
-        summary = ensemble_summary(result, observed)
-        run.log_metrics({key: value for key, value in summary.items() if value is not None})
-        run.log_tables({"projection": result.monthly, "drought_risk": result.drought_risk})
+        run.log_metrics({k: v for k, v in figures.items() if k not in words and math.isfinite(v)})
+        run.log_tables({name: ensemble.tables[name] for name in ("projection", "drought_risk")})

@@ -11,6 +11,7 @@ from aridcast.evaluation.bootstrap import confidence_of_lead
 from aridcast.evaluation.hindcast import confidence_in_weather
 from aridcast.evaluation.intervals import calibrate, error_correlation, interval_scores
 from aridcast.evaluation.metrics import rmse_over_regions, skill, warning_rates
+from aridcast.features.climatology import lag_one_correlation
 from aridcast.models.forecaster import Backtest, Rows
 from aridcast.training.held_out import LAG_GROUPS, Predictions
 from aridcast.training.targets import Targets
@@ -133,4 +134,11 @@ class Backtester:
             self.by_lead.query("period == 'cv'").drop(columns="period").to_dict("records"),
             self.importance(variables),
             self.hindcast,
+            self._error_persistence(),
         )
+
+    def _error_persistence(self) -> float:
+        relative = self._errors[:, 0] / self.targets.error_scale[:, 0]
+        runs = self.targets.rows[self._cv].groupby(["region", "fold"]).groups.values()
+        # A gap between runs, so that one region's last month is not paired with another's first.
+        return lag_one_correlation(np.concatenate([[*relative[rows], np.nan] for rows in runs]))

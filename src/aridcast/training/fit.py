@@ -106,7 +106,7 @@ def _train(fit: Fit, regions: dict[str, RegionFit], result: FitResult) -> tuple[
         fit.study.plateau,
     )
     result.curves, result.best_epoch = trained.curves, trained.best_epoch
-    return lambda windows, _: trainer.predict(windows), trained.weights
+    return trainer.predict, trained.weights
 
 
 def _residual_examples(fit: Fit, regions: dict[str, RegionFit]) -> tuple[np.ndarray, Examples]:

@@ -39,6 +39,16 @@ def _correlations() -> np.ndarray:
 _CORRELATIONS = _correlations()
 
 
+def covariance_by_distance(variances: np.ndarray) -> np.ndarray:
+    # The seasonal means came from these same months, so each is left free.
+    return variances @ _CORRELATIONS + (np.arange(MOST_MONTHS) % 12 == 0)
+
+
+def shared(evidence: np.ndarray) -> np.ndarray:
+    """By region. The other regions together count as much as a region's own record."""
+    return evidence + (evidence.sum(axis=0) - evidence) / max(len(evidence) - 1, 1)
+
+
 class _Region(NamedTuple):
     terms: np.ndarray
     drivers: np.ndarray  # of each term, from 0
@@ -51,9 +61,7 @@ class _Region(NamedTuple):
         return np.abs(self.months[:, None] - self.months)
 
     def process_covariance(self, variances: np.ndarray) -> np.ndarray:
-        # The seasonal means came from these same months, so each is left free.
-        same_month = np.arange(MOST_MONTHS) % 12 == 0
-        return (variances[:_PARTS] @ _CORRELATIONS + same_month)[self.apart]
+        return covariance_by_distance(variances[:_PARTS])[self.apart]
 
     def coefficient_variances(self, variances: np.ndarray) -> np.ndarray:
         return variances[_PARTS + self.drivers]
@@ -67,10 +75,7 @@ def fit(trainings: Sequence[Training]) -> list[np.ndarray]:
         variances = [_likeliest([r], variances[0], PRIOR_LOG_DEVIATION / 2) for r in regions]
 
     precisions, moments = map(np.array, zip(*map(_evidence, regions, variances), strict=True))
-    # The other regions together count as much as a region's own record.
-    for evidence in (precisions, moments):
-        evidence += (evidence.sum(axis=0) - evidence) / max(len(regions) - 1, 1)
-    return list(map(_weights, regions, variances, precisions, moments))
+    return list(map(_weights, regions, variances, shared(precisions), shared(moments)))
 
 
 def _prepare(training: Training) -> _Region:

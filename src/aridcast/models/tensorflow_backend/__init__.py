@@ -8,6 +8,9 @@ import tensorflow as tf
 
 from aridcast.models.tensorflow_backend.recurrent import FusedRecurrent, is_fusable
 
+# Its one warning here is about tracing a new shape, which users can do nothing about.
+tf.get_logger().setLevel("ERROR")
+
 
 def device_name() -> str:
     return "gpu" if tf.config.list_physical_devices("GPU") else "cpu"

@@ -1,0 +1,123 @@
+"""Tables of changes: a row for each scenario, climate model, region, period and calendar month.
+
+An empty region is every region, and an empty baseline is the record's own climate.
+"""
+
+import calendar
+from pathlib import Path
+
+import pandas as pd
+
+from aridcast.data import cells
+from aridcast.data.columns import find
+from aridcast.data.table import Table, read_csv
+from aridcast.errors import InputError
+from aridcast.settings import Scenario, Study
+
+KEYS = ["scenario", "model", "region", "baseline", "period", "month"]
+HEADERS = {
+    "model": ("model", "climate_model", "gcm", "source_id"),
+    "baseline": ("baseline", "baseline_period", "reference_period"),
+    "period": ("period", "future_period", "by", "year"),
+    "month": ("month",),
+    "delta_t": ("delta_t", "delta_t_c", "warming", "warming_c"),
+    "precip_ratio": ("precip_ratio", "precipitation_ratio", "rain_ratio"),
+    "rain_percent": ("rain_percent", "precip_percent", "precipitation_percent"),
+}
+MOST_WARMING = 20
+_MONTHS = {
+    name.casefold(): n
+    for n in range(1, 13)
+    for name in (str(n), f"{n:02}", calendar.month_abbr[n], calendar.month_name[n])
+}
+
+
+def inline_changes(scenario: Scenario) -> pd.DataFrame:
+    keys = scenario.name, "", "", "", str(scenario.by), range(1, 13)
+    changes = {"delta_t": scenario.warming, "precip_ratio": 1 + scenario.rain_percent / 100}
+    return pd.DataFrame(dict(zip(KEYS, keys, strict=True)) | changes).astype({"delta_t": float})
+
+
+def read_changes(path: Path, study: Study) -> pd.DataFrame:
+    table = read_csv(path, study.encoding, study.columns, key="scenario")
+    found = {r: h for r, usual in HEADERS.items() for h in usual[::-1] if h in table.headers}
+    for role in ("scenario", "region"):
+        if header := find(role, table.headers, study.columns, table.origin):
+            found[role] = header
+    # A misspelt column would silently leave out a change, or the years that it counts from.
+    if unknown := set(table.headers) - {"", *found.values()}:
+        raise InputError(
+            f"{table.origin} has an unknown column '{min(unknown)}'. A scenario table may have: "
+            f"scenario, region, {', '.join(HEADERS)}."
+        )
+    if len(set(found.values())) < sum(map(bool, table.headers)):
+        raise InputError(f"{table.origin} has two columns of one name. Remove one.")
+
+    rows = _changes(table, found)
+    rows["scenario"] = cells.required_names(table, found["scenario"])
+    rows["model"] = table.text(found["model"]) if "model" in found else ""
+    rows["region"] = cells.names(table, found["region"]) if "region" in found else ""
+    for role, default in (("baseline", ""), ("period", str(Scenario.model_fields["by"].default))):
+        rows[role] = _periods(table, found[role]) if role in found else default
+    if "month" in found:
+        rows["month"] = table.text("month").str.casefold().map(_MONTHS)
+        if rows.month.hasnans:
+            raise table.fault("month", rows.month.isna(), "is not a calendar month, 1 to 12")
+    else:
+        rows = rows.join(pd.Series(range(1, 13), name="month").to_frame(), how="cross").set_axis(
+            rows.index.repeat(12)
+        )
+    rows = rows.drop_duplicates()
+    _check_complete(rows, table.origin)
+    return rows[[*KEYS, "delta_t", "precip_ratio"]]
+
+
+def _changes(table: Table, found: dict[str, str]) -> pd.DataFrame:
+    roles = [role for role in ("delta_t", "precip_ratio", "rain_percent") if role in found]
+    if not roles or {"precip_ratio", "rain_percent"} <= set(roles):
+        raise InputError(
+            f"{table.origin} needs delta_t in °C, or one of precip_ratio and rain_percent, or both."
+        )
+    numbers = cells.numbers(table, [found[role] for role in roles])
+    rows = pd.DataFrame({"delta_t": 0.0, "precip_ratio": 1.0}, index=table.cells.index)
+    for role in roles:
+        values = numbers[found[role]]
+        if role == "delta_t":
+            wrong, rule = ~(values.abs() <= MOST_WARMING), "is not a change in °C"
+        elif role == "rain_percent":
+            wrong, rule = ~(values >= -100), "is not a change in percent"
+            role, values = "precip_ratio", 1 + values / 100
+        else:
+            wrong = ~(values >= 0) | (not 0.25 < values.median() < 4)
+            rule = "is not a ratio near 1. For a change in percent, name the column rain_percent"
+        if wrong.any():
+            header = found.get(role) or found["rain_percent"]
+            raise table.fault(header, wrong, rule)
+        rows[role] = values
+    return rows
+
+
+def _periods(table: Table, header: str) -> pd.Series:
+    periods = table.text(header).str.replace(r"(?<=\d)\D+(?=\d)", "-", regex=True)
+    ordered = periods.str[:4] <= periods.str[-4:]
+    if (wrong := ~(periods.str.fullmatch(r"[12]\d{3}(-[12]\d{3})?") & ordered)).any():
+        raise table.fault(header, wrong, "is not a year, or years such as 1981-2010")
+    return periods
+
+
+def _check_complete(rows: pd.DataFrame, origin: str) -> None:
+    def fault(wrong: pd.Series, problem: str) -> InputError:
+        first = rows[wrong.to_numpy()]
+        names = ", ".join(filter(None, first.iloc[0][["scenario", "model", "region"]]))
+        return InputError(f"{origin}, row {first.index[0]}: {names} {problem}.")
+
+    if (again := rows.duplicated(KEYS)).any():
+        raise fault(again, "comes twice for one period and month, with different changes")
+    if (short := rows.groupby(KEYS[:-1]).month.transform("size") < 12).any():
+        raise fault(short, "lacks some calendar months")
+    if (mixed := rows.groupby(KEYS[:3]).baseline.transform("nunique") > 1).any():
+        raise fault(mixed, "has several baselines")
+    middle = rows.period.str[:4].astype(int) + rows.period.str[-4:].astype(int)
+    order = rows.assign(middle=middle).sort_values("period").drop_duplicates(KEYS[:-1])
+    if (order.groupby(KEYS[:3]).middle.diff() <= 0).any():
+        raise InputError(f"{origin} has a period that lies within another. Keep one of them.")
