@@ -47,12 +47,10 @@ def assert_as_stored(table, version, name):
 @pytest.mark.parametrize("version", [1, 2])
 def test_model_projects_its_earlier_numbers_in_average_weather(tmp_path, version):
     restored(tmp_path, version)
-    settings = {"projection.weather": "average", "intervals": "two_sigma"}
-    scenarios = [{"name": "dry", "rain_percent": -20, "by": 2026}]
-    projected = aridcast.project("old", set=settings | {"jobs": 1, "scenarios": scenarios})
-    baseline = projected.projection.query("scenario == 'baseline'").reset_index()
-    assert_as_stored(baseline, version, "projection")
-    assert (projected.effects.delta_percent < 0).all()
+    settings = {"projection": {"weather": "average", "refits": False}, "intervals": "two_sigma"}
+    assert_as_stored(aridcast.project("old", set=settings).projection, version, "projection")
+    drier = aridcast.project("old", set={"scenarios": [{"name": "s", "rain_percent": -20}]})
+    assert (drier.effects.delta_percent < 0).all()
 
 
 def test_version_2_forecasts_its_earlier_numbers_and_stays_the_champion(tmp_path):

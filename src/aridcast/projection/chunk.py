@@ -78,7 +78,8 @@ def run_chunk(chunk: Chunk) -> ChunkResult:
         add_errors=errors,
     ).clip(*INDEX_RANGE)
     for forcing, own, changed in zip(chunk.forcings, paths, weather, strict=True):
-        if chunk.refits and forcing.change.key:
-            corrected = chunk.refits.corrected(own, changed, drawn, chunk.months[0], chains)
+        if chunk.refits:
+            given = changed if forcing.change.key else drawn
+            corrected = chunk.refits.corrected(own, given, drawn, chunk.months[0], chains)
             own[:] = corrected.clip(*INDEX_RANGE)
     return ChunkResult(paths, started, time.time())

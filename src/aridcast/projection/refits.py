@@ -1,7 +1,8 @@
 """A model's response to weather, refitted on resampled years.
 
 The model runs free through the record. What it misses is regressed on the weather, the month's own
-included, which a forecast cannot use. That regression corrects what a scenario changes.
+included, which a forecast cannot use. That regression corrects what a scenario changes, and the
+mean miss corrects the level.
 """
 
 from collections.abc import Iterator
@@ -12,9 +13,9 @@ import numpy as np
 from scipy import linalg
 from scipy.signal import lfilter
 
-from aridcast.data.panel import Panel
+from aridcast.data.panel import Panel, Series
 from aridcast.errors import NoModelError
-from aridcast.features.climatology import standardised
+from aridcast.features.climatology import calendar_means, standardised
 from aridcast.features.draws import Stream, chain_generators
 from aridcast.features.transform import Transform
 from aridcast.models.chains import Start
@@ -29,6 +30,8 @@ HALF_LIVES = (0, 1, 3, 8)
 # The parts of the Gaussian process, as shares of the variance of what the model misses.
 PROCESS_SHARES = np.array([0.2, 0.4, 0.3, 0.3, 0.05])
 PRIOR_DEVIATION = 0.1
+# A chain starts from measurements, so the error in its level builds up with this half-life.
+SETTLING_MONTHS = 6
 
 
 def is_detrended(chains: np.ndarray) -> np.ndarray:
@@ -42,6 +45,7 @@ class Refits:
 
     transform: Transform
     coefficients: np.ndarray  # (refit, half-life, calendar month, driver)
+    level: np.ndarray  # by calendar month
     years: int
 
     def corrected(
@@ -54,19 +58,20 @@ class Refits:
     ) -> np.ndarray:
         """(chain, month) paths, made under ``weather`` instead of ``unchanged``."""
         transform, months = self.transform, start + np.arange(paths.shape[1])
-        change = transform.scale_drivers(weather, months) - transform.scale_drivers(
-            unchanged, months
-        )
-        own = self.coefficients[np.array(chains) % REFITS]
         scaled = transform.scale_target(paths, months)
-        for number, memory in enumerate(_memories(change)):
-            scaled += np.einsum("cmd,cmd->cm", memory, own[:, number, months % 12])
+        scaled += self.level[months % 12] * (1 - 0.5 ** ((months - start) / SETTLING_MONTHS))
+        if weather is not unchanged:
+            after, before = (transform.scale_drivers(w, months) for w in (weather, unchanged))
+            own = self.coefficients[np.array(chains) % REFITS]
+            for number, memory in enumerate(_memories(after - before)):
+                scaled += np.einsum("cmd,cmd->cm", memory, own[:, number, months % 12])
         return transform.unscale_target(scaled, months)
 
 
 class _Regression(NamedTuple):
     transform: Transform
     shapes: np.ndarray  # (shape, calendar month): the ways for a coefficient to vary
+    level: np.ndarray
     years: np.ndarray
     products: np.ndarray  # (detrended, year, term, term): the last term is the target
 
@@ -102,8 +107,8 @@ def fit_refits(forecaster: Forecaster, history: Panel, seed: int) -> dict[str, R
     for region, own, evidence in zip(history.series, regressions, shared(products), strict=True):
         sums = np.tensordot(counts, evidence, (1, 1))[np.arange(REFITS), kind.astype(int)]
         solved = np.linalg.solve(sums[:, :-1, :-1] + prior, sums[:, :-1, -1:] + centres)
-        by_shape = solved.reshape(REFITS, len(HALF_LIVES), len(own.shapes), -1)
-        refits[region] = Refits(own.transform, own.shapes.T @ by_shape, len(own.years))
+        by_shape = solved.reshape(REFITS, len(HALF_LIVES), len(own.shapes), len(history.drivers))
+        refits[region] = Refits(own.transform, own.shapes.T @ by_shape, own.level, len(own.years))
     return refits
 
 
@@ -116,7 +121,7 @@ def _regression(history: Panel, start: Start, path: np.ndarray) -> _Regression:
     weather = np.nan_to_num(transform.scale_drivers(values[:, 1:], months))
     terms = np.einsum("hmd,sm->mhsd", [*_memories(weather)], shapes[:, months % 12])
     measured = np.isfinite(missed)
-    table = np.column_stack([terms.reshape(len(months), -1), missed])[measured]
+    table = np.column_stack([terms.reshape(len(months), terms[0].size), missed])[measured]
 
     months = months[measured]
     by_distance = covariance_by_distance(PROCESS_SHARES * max(np.nanvar(missed), 1e-6))
@@ -127,7 +132,8 @@ def _regression(history: Panel, start: Start, path: np.ndarray) -> _Regression:
         whitened = linalg.solve_triangular(np.linalg.cholesky(covariance + free), table, lower=True)
         by_year = (whitened[months // 12 == year] for year in years)
         products.append([rows.T @ rows for rows in by_year])
-    return _Regression(transform, shapes, years, np.array(products))
+    level = calendar_means(Series(start.origins[0], missed[:, None]))[:, 0]
+    return _Regression(transform, shapes, level, years, np.array(products))
 
 
 def _memories(anomalies: np.ndarray) -> Iterator[np.ndarray]:

@@ -94,7 +94,7 @@ class Rollouts:
     def run(self, plan: ProjectionPlan, forecaster: Forecaster) -> Iterator[RegionPaths]:
         """Region by region, so that only one region's paths are in memory."""
         refits = {}
-        if plan.study.projection.refits and len(plan.pathways) > 1 and plan.weather.variables:
+        if plan.study.projection.refits:
             refits = self.pool.submit(
                 fit_refits, forecaster, plan.history, plan.study.seed
             ).result()
