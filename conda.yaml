@@ -15,8 +15,10 @@ dependencies:
       - optuna>=5.1,<6
       - pandas>=3.1
       - pooch>=1.9
+      - psutil>=6
       - pydantic>=2.12
       - pyyaml>=6
+      - requests>=2.32
       - scikit-learn>=1.8
       - scipy>=1.15
       - sqlalchemy>=2

@@ -24,7 +24,9 @@ def main() -> None:
     parser.add_argument("--cwd", required=True)
     for option in OPTIONS:
         parser.add_argument(f"--{option}", dest=option, default="")
+    parser.add_argument("--force", type=str.casefold, choices=("true", "false"))
     options, arguments = parser.parse_known_args()
+    arguments += ["--force"] * (options.force == "true")
     os.chdir(options.cwd)
     try:
         for option in OPTIONS:

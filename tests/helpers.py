@@ -1,5 +1,6 @@
 """Small records, studies and process launchers that tests share."""
 
+import json
 import os
 import subprocess
 import sys
@@ -34,6 +35,17 @@ QUICK = {
     "projection.chains": 10,
     "device": "cpu",
     "policy": str(ROOT / "tests" / "lenient-policy.yaml"),
+}
+# One small network, and nothing that corrects or refits it.
+TINY = QUICK | {
+    "architectures": ["cnn"],
+    "baselines": ["climatology"],
+    "ensembles.ridge_share": 0,
+    "network.base": None,
+    "cv.folds": 2,
+    "refit": False,
+    "scenarios": [],
+    "jobs": 1,
 }
 
 
@@ -93,7 +105,7 @@ def shuffled(record, columns, seed):
 
 
 def as_options(settings):
-    return [f"--set={key}={value}" for key, value in settings.items()]
+    return [f"--set={key}={json.dumps(value)}" for key, value in settings.items()]
 
 
 def environment(**extra):
@@ -113,6 +125,12 @@ def launch(*command, cwd, status=0, **extra):
     )
     assert done.returncode == status, done.stdout + done.stderr
     return done
+
+
+def mlflow_run(entry_point, cwd, status=0, **parameters):
+    options = [f"-P{key}={value}" for key, value in parameters.items()]
+    command = ["mlflow", "run", ROOT, "--env-manager=local", "-e", entry_point, *options]
+    return launch(*command, cwd=cwd, status=status)
 
 
 def client_in(folder):

@@ -37,6 +37,8 @@ def files(tmp_path):
         ("run vegitation", 2, "No study 'vegitation'"),
         ("select absent", 2, "no MLflow store"),
         ("project absent", 3, "no MLflow store"),
+        ("registry rollback absent", 2, "no MLflow store"),
+        ("registry promote absent 1 --force", 2, "needs a --reason"),
         ("forecast absent", 3, "no MLflow store"),
         ("run vegetation --set horizon=13", 2, "horizon"),
         ("tune vegetation --trials 0", 2, "above zero"),

@@ -68,8 +68,8 @@ def test_version_1_is_ranked_and_registered_as_before_but_cannot_forecast(tmp_pa
     with pytest.raises(aridcast.NoModelError):
         aridcast.select("old", set={"policy": "default"})
 
-    client.delete_registered_model_alias("old", "champion")
-    assert aridcast.select("old").version == 2
+    client.delete_model_version("old", "1")
+    assert aridcast.select("old").champion == 2
     model = mlflow.pyfunc.load_model(client.get_model_version("old", "2").source)
     record = simulated_sample(years=9).query("region != 'Simulated steppe'")
     assert model.predict(record)["mean"].tolist() == pytest.approx([0.1551827, 0.1541792], abs=1e-6)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from aridcast.steps.compare_optimizers import compare_optimizers
     from aridcast.steps.forecast import forecast
     from aridcast.steps.project import project
+    from aridcast.steps.registry import history, list_models, promote, rollback, show
     from aridcast.steps.run import run
     from aridcast.steps.select import select
     from aridcast.steps.spei import spei
@@ -22,14 +23,20 @@ __all__ = [
     "NoModelError",
     "compare_optimizers",
     "forecast",
+    "history",
+    "list_models",
     "project",
+    "promote",
+    "rollback",
     "run",
     "select",
+    "show",
     "spei",
     "train",
     "tune",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
+_MODULES = dict.fromkeys(("history", "list_models", "promote", "rollback", "show"), "registry")
 
 # MLflow reads these when it is imported.
 os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
@@ -39,5 +46,5 @@ os.environ.setdefault("MLFLOW_MODEL_CATALOG_URI", "")
 def __getattr__(name: str) -> Any:
     """Steps load on first use, so that importing the package imports no heavy library."""
     if name in __all__:
-        return getattr(importlib.import_module(f"aridcast.steps.{name}"), name)
+        return getattr(importlib.import_module(f"aridcast.steps.{_MODULES.get(name, name)}"), name)
     raise AttributeError(f"module 'aridcast' has no attribute {name!r}")

@@ -21,6 +21,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+registry = typer.Typer(help="List versions, promote one, or roll back.", no_args_is_help=True)
+app.add_typer(registry, name="registry")
+
 Study = Annotated[
     str, typer.Argument(help="vegetation, drought, either with -paper, or a YAML file.")
 ]
@@ -50,13 +53,9 @@ RainOutlook = Annotated[
         help="Chances in percent of below, near and above normal rain. Repeatable.",
     ),
 ]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the history.")]
 
 OUT = Path("out")
-QUIET_MLFLOW = {
-    "MLFLOW_LOGGING_LEVEL": "WARNING",
-    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
-    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
-}
 
 
 @app.command()
@@ -117,7 +116,7 @@ def compare_optimizers(
 def select(
     name: Name, data: Data = None, set: Set = None, evaluation: Evaluation = None, out: Out = OUT
 ) -> None:
-    """Register the best CV-stable model, and make it the champion."""
+    """Register the best CV-stable model, and promote it if it passes the gates."""
     with _terminal(out):
         aridcast.select(name, data, set=set, evaluation=evaluation, out=out)
     typer.echo(f'Next: aridcast forecast "{name}"')
@@ -141,7 +140,7 @@ def forecast(
 
 @app.command()
 def project(name: Name, data: Data = None, set: Set = None, out: Out = OUT) -> None:
-    """Project the champion under climate scenarios."""
+    """Project the champion, or a model's folder such as ./model, under climate scenarios."""
     with _terminal(out):
         aridcast.project(name, data, set=set, out=out)
 
@@ -183,10 +182,50 @@ def spei(
         )
 
 
+@registry.command("list")
+def list_models() -> None:
+    """The registered models."""
+    with _terminal():
+        aridcast.list_models()
+
+
+@registry.command()
+def show(name: Name) -> None:
+    """Every version, and the champion's model card."""
+    with _terminal():
+        aridcast.show(name)
+
+
+@registry.command()
+def history(name: Name) -> None:
+    """Who moved the champion, when and why."""
+    with _terminal():
+        aridcast.history(name)
+
+
+@registry.command()
+def promote(
+    name: Name,
+    version: int,
+    reason: Reason = "",
+    force: Annotated[bool, typer.Option("--force", help="Override the policy.")] = False,
+) -> None:
+    """Make a version the champion, if it passes the gates."""
+    with _terminal():
+        aridcast.promote(name, version, reason=reason, force=force)
+
+
+@registry.command()
+def rollback(name: Name, reason: Reason = "") -> None:
+    """Go back to the champion before this one."""
+    with _terminal():
+        aridcast.rollback(name, reason=reason)
+
+
 @contextmanager
 def _terminal(out: Path | None = None) -> Iterator[None]:
     """Progress on standard output; a user's error as one message and its exit status."""
-    os.environ.update(QUIET_MLFLOW | os.environ)
+    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
     # A scheduler's stop request should close runs and workers as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -15,3 +15,7 @@ class NoModelError(AridcastError):
     """No model passed the policy, or there is none to load."""
 
     exit_status = 3
+
+
+class NothingToProjectError(NoModelError):
+    """The champion can forecast, but has no projection model or no weather."""

@@ -4,9 +4,10 @@ import importlib
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Executor, Future
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 import loky
@@ -17,6 +18,7 @@ from aridcast.errors import AridcastError
 MOST_DEFAULT_JOBS = 8
 # Lets workers end by themselves if the parent is killed outright.
 IDLE_SECONDS = 30
+PULSE_SECONDS = 1
 
 # One thread a worker: these networks are too small to share an operation between cores, and a
 # fixed order of sums makes results independent of the number of workers.
@@ -37,6 +39,7 @@ CPU_TENSORFLOW = {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": "-1"}
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
+_pulse: ContextVar[Callable[[], None] | None] = ContextVar("pulse", default=None)
 
 
 def load_module(name: str) -> None:
@@ -67,6 +70,29 @@ def workers(count: int, environment: Mapping[str, str]) -> Iterator[Executor]:
         pool.shutdown(kill_workers=True)
 
 
+@contextmanager
+def pulsing(beat: Callable[[], None]) -> Iterator[None]:
+    """``beat`` is called again and again during waits for workers, and may raise to end one."""
+    token = _pulse.set(beat)
+    try:
+        yield
+    finally:
+        _pulse.reset(token)
+
+
+def completed(tasks: Iterable[Future[_Result]]) -> Iterator[Future[_Result]]:
+    pending = set(tasks)
+    while pending:
+        done, pending = wait(pending, PULSE_SECONDS, FIRST_COMPLETED)
+        if beat := _pulse.get():
+            beat()
+        yield from done
+
+
+def result_of(task: Future[_Result]) -> _Result:
+    return next(completed([task])).result()
+
+
 def in_order(
     pool: Executor, work: Callable[[_Task], _Result], tasks: Iterable[_Task], ahead: int
 ) -> Iterator[_Result]:
@@ -75,9 +101,9 @@ def in_order(
     for task in tasks:
         running.append(pool.submit(work, task))
         if len(running) > ahead:
-            yield running.popleft().result()
+            yield result_of(running.popleft())
     while running:
-        yield running.popleft().result()
+        yield result_of(running.popleft())
 
 
 def _leave_interrupts_to_parent() -> None:

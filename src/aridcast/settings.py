@@ -218,6 +218,11 @@ class Study(Section):
         """Months ahead that are backtested. SPEI's skill can last for as long as its scale."""
         return LEADS + (self.drought.scale if self.drought else 0)
 
+    @property
+    def fitting(self) -> dict[str, Any]:
+        """What decides a fit's result, beside its data, its fold and its own settings."""
+        return self.model_dump(mode="json", include={"quality", "cv", "training", "plateau"})
+
     @field_validator("scenarios", mode="before")
     @classmethod
     def _expand_scenarios(cls, value: Any) -> Any:

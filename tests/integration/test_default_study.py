@@ -9,9 +9,9 @@ import aridcast
 pytestmark = pytest.mark.integration
 
 
-def selected_on(record):
-    aridcast.train("vegetation", record, name="s")
-    return aridcast.select("s")
+def selected_on(record, name="s"):
+    aridcast.train("vegetation", record, name=name)
+    return aridcast.select(name)
 
 
 def test_real_weather_gives_a_projection_model_and_shuffled_weather_none():
@@ -31,7 +31,7 @@ def test_real_weather_gives_a_projection_model_and_shuffled_weather_none():
     assert (worst.period_delta_percent_upper < 0).all()
     assert set(worst.headline) == {"excludes warming"}
 
-    unrelated = selected_on(shuffled(record, ["precipitation", "temperature"], seed=0))
+    unrelated = selected_on(shuffled(record, ["precipitation", "temperature"], seed=0), "t")
     assert unrelated.model != "climatology"
     assert unrelated.projection_model is None
     assert "There is no projection model" in unrelated.findings[-1]

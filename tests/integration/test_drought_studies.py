@@ -34,8 +34,10 @@ def test_default_study_forecasts_drought_classes_from_newer_weather():
     chance = table.groupby("lead").moderate_or_worse.mean()
     assert chance[1] > 0.7 > 0.3 > chance[12]
     assert outlook.forecast_skill.skill[0] > 0.5 > 0.1 > outlook.forecast_skill.skill[23]
-    served = mlflow.pyfunc.load_model("models:/s@champion").predict(newer)
-    assert served["mean"].tolist() == pytest.approx(table["mean"][::12].tolist(), abs=1e-4)
+    model = mlflow.pyfunc.load_model("models:/s@champion")
+    assert len(model.predict(model.input_example)) == 12
+    served = model.predict(newer)
+    assert served["mean"].tolist() == pytest.approx(table["mean"].tolist(), abs=1e-4)
     projected = aridcast.project("s", newer, set={"scenarios": []}).projection
     assert projected["mean"][0] == pytest.approx(table["mean"][0], abs=0.3)
 

@@ -2,26 +2,23 @@
 
 import json
 import shutil
-import socket
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pandas as pd
-import psutil
 import pytest
 from helpers import (
     QUICK,
     ROOT,
     as_options,
     client_in,
-    environment,
     launch,
+    mlflow_run,
     runs_of,
     small_record,
     weather_record,
 )
+from servers import mlflow_server
 
 import aridcast
 
@@ -52,31 +49,8 @@ def data(tmp_path):
 
 @pytest.fixture
 def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("server")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    process = psutil.Popen(
-        ["mlflow", "server", "--host=127.0.0.1", f"--port={port}", "--workers=1"],
-        cwd=folder,
-        env=environment(MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false"),
-        stdout=subprocess.DEVNULL,
-    )
-    try:
-        for _ in range(240):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.25)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        for member in [*process.children(recursive=True), process]:
-            member.kill()
-        process.wait()
-
-
-def mlflow_run(entry_point, cwd, **parameters):
-    options = [f"-P{key}={value}" for key, value in parameters.items()]
-    launch("mlflow", "run", ROOT, "--env-manager=local", "-e", entry_point, *options, cwd=cwd)
+    with mlflow_server(tmp_path_factory.mktemp("server")) as running:
+        yield running.url
 
 
 def test_steps_on_four_machines_that_share_only_a_server(expected, server, tmp_path):

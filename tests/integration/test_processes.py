@@ -1,11 +1,15 @@
 import signal
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from helpers import client_in, environment, launch, runs_of
+from helpers import TINY, client_in, environment, launch, runs_of
+from mlflow import MlflowClient
+
+import aridcast
 
 pytestmark = pytest.mark.integration
 
@@ -25,14 +29,22 @@ def test_interrupt_leaves_no_run_running_and_no_worker(tmp_path, stop):
     assert {run.info.status for run in runs} == {"FINISHED", "KILLED"}
 
 
-def test_four_processes_on_one_new_store_lose_no_run(tmp_path):
-    settings = ["architectures=[cnn]", "training.epochs=1", "cv.epochs=1", "jobs=1"]
-    settings += ["ensembles.best=0", "cv.folds=2"]
-    code = f"import aridcast; aridcast.train('vegetation', name='s', set={settings})"
+def test_four_studies_on_one_new_store_lose_no_run_and_no_move(tmp_path, store):
+    def study(seed):
+        code = (
+            f"import aridcast; aridcast.run('vegetation', name='four', set={TINY | {'seed': seed}})"
+        )
+        launch(sys.executable, "-c", code, cwd=tmp_path)
+
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: launch(sys.executable, "-c", code, cwd=tmp_path), range(4)))
-    runs = runs_of(client_in(tmp_path), "s")
-    assert [run.info.status for run in runs] == ["FINISHED"] * 4 * (1 + 6 + 3)
+        list(pool.map(study, range(4)))
+    runs = runs_of(MlflowClient(store), "four")
+    kinds = Counter(run.data.tags["aridcast.kind"] for run in runs)
+    assert [kinds[kind] for kind in ("train", "candidate", "cv_fold", "project")] == [4, 8, 8, 4]
+    assert {run.info.status for run in runs} == {"FINISHED"}
+    moves = aridcast.history("four")
+    assert moves.from_version[1:].tolist() == moves.to_version[:-1].tolist()
+    assert set(moves.action) == {"promote"}
 
 
 def test_asking_for_an_absent_gpu_is_refused_before_training(tmp_path):

@@ -159,12 +159,11 @@ def test_a_downloaded_folder_projects_on_jax_without_mlflow_or_tensorflow(finish
     pd.testing.assert_frame_equal(*(t[["mean", "lower", "upper"]] for t in tables), atol=1e-5)
 
 
-def test_champion_loads_as_a_pyfunc_and_gives_the_forecasts_first_month(finished_store):
+def test_champion_loads_as_a_pyfunc_and_gives_the_forecast(finished_store):
     model, record = mlflow.pyfunc.load_model("models:/s@champion"), small_record()
-    predicted = model.predict(record[record.date >= "2024"])
-    forecast = finished_store.result.forecast.forecast.query("lead == 1")
-    assert predicted.date.tolist() == forecast.date.tolist()
-    assert predicted["mean"].tolist() == pytest.approx(forecast["mean"].tolist(), abs=1e-6)
+    forecast = finished_store.result.forecast.forecast.drop(columns="model_uri")
+    pd.testing.assert_frame_equal(model.predict(record[record.date >= "2024"]), forecast, atol=1e-5)
+    assert model.predict(model.input_example, {"horizon": 2}).lead.tolist() == [1, 2]
 
     with pytest.raises(aridcast.InputError, match="not trained on 'Erbil'"):
         model.predict(record.replace({"region": {"=1+1": "Erbil"}}))

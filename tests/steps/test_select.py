@@ -1,11 +1,14 @@
 """Selection on a real store. Candidates are real fits, logged with the CV score a test needs."""
 
+from pathlib import Path
+
+import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, client_in, fitted_here, plan_of, runs_of, small_record
+from helpers import QUICK, client_in, fitted_here, plan_of, randomised, runs_of, small_record
 
 import aridcast
-from aridcast.tracking import queries
+from aridcast.tracking import search
 from aridcast.tracking.runs import EVALUATION, Recorder
 from aridcast.tracking.store import open_experiment
 from aridcast.tracking.training_runs import PANEL_FILE, log_candidate
@@ -70,7 +73,7 @@ def test_newest_complete_evaluation_is_taken_unless_another_is_named(log_trainin
 
 
 def test_trainings_of_one_evaluation_compete_and_a_repeat_supersedes(log_training, monkeypatch):
-    monkeypatch.setattr(queries, "PAGE_SIZE", 4)
+    monkeypatch.setattr(search, "PAGE_SIZE", 4)
     log_training(cnn=0.7, lstm=0.9)
     log_training(lstm=0.6)
     board = aridcast.select("s").leaderboard
@@ -89,6 +92,53 @@ def test_selecting_again_adds_no_version_and_no_winner_leaves_the_champion(log_t
 
     assert aridcast.select("s", set={"policy": QUICK["policy"]}).version == 2
     assert champion(client_in(tmp_path)).version == 2
+
+
+def test_a_worse_model_stays_the_challenger_and_a_withdrawn_one_is_left_alone(
+    log_training, tmp_path
+):
+    log_training(lstm=0.8)
+    aridcast.select("s")
+    log_training(lstm=0.1, cnn=0.7)
+    selected = aridcast.select("s")
+    assert (selected.version, selected.champion) == (2, 1)
+    assert aridcast.show("s").versions.status.tolist() == ["champion", "challenger"]
+    with pytest.raises(aridcast.NoModelError, match=r"0\.7000, against 0\.8000"):
+        aridcast.promote("s", 2)
+    with pytest.raises(aridcast.InputError, match="needs a --reason"):
+        aridcast.promote("s", 2, force=True)
+
+    client_in(tmp_path).set_registered_model_alias("s", "champion", "2")
+    log_training(lstm=0.8)
+    assert aridcast.select("s").champion == 2
+    assert aridcast.rollback("s").to_version == 1
+    assert aridcast.history("s").action.tolist() == ["promote", "by hand", "rollback"]
+
+
+def test_force_does_not_pass_a_version_that_is_damaged(log_training, tmp_path):
+    log_training(cnn=0.7)
+    client, weights = client_in(tmp_path), "data/aridcast/outlook/member-0/network-0.npz"
+    aridcast.select("s")
+    client.delete_registered_model_alias("s", "champion")
+    path = Path(client.get_model_version("s", "1").source.removeprefix("file://"), weights)
+    np.savez(path, *randomised(list(np.load(path).values())))
+    with pytest.raises(aridcast.NoModelError, match="does not reproduce"):
+        aridcast.promote("s", 1, force=True, reason="anyway")
+    path.write_text("cut short")
+    with pytest.raises(aridcast.NoModelError, match="does not load"):
+        aridcast.rollback("s")
+    assert aridcast.list_models().champion.isna().all()
+
+
+@pytest.mark.integration
+def test_the_best_is_found_behind_two_thousand_newer_runs(log_training, tmp_path):
+    log_training(lstm=0.9)
+    client = client_in(tmp_path)
+    experiment = client.get_experiment_by_name("s").experiment_id
+    for _ in range(2100):
+        client.create_run(experiment, tags={EVALUATION: "a", "aridcast.kind": "cv_fold"})
+    log_training(cnn=0.7)
+    assert aridcast.select("s").leaderboard.model.tolist() == ["lstm", "cnn"]
 
 
 def test_project_without_a_champion_has_none_to_load(log_training):

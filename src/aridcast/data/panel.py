@@ -64,6 +64,7 @@ class Panel:
     simulated: bool = False
     index_fit: dict[str, Any] | None = None
     weather: "Panel | None" = None
+    headers: tuple[str, ...] = ()  # of the files, as they were written
 
     @property
     def target(self) -> str:
@@ -123,7 +124,7 @@ class Panel:
 
     def _arrays(self, prefix: str) -> dict[str, Any]:
         values = np.concatenate([series.values for series in self.series.values()])
-        return {f"{prefix}header": self._header(), f"{prefix}values": values}
+        return {f"{prefix}header": self._header(headers=self.headers), f"{prefix}values": values}
 
     @classmethod
     def _from_arrays(cls, stored: Mapping[str, np.ndarray], prefix: str) -> Self:
@@ -132,11 +133,18 @@ class Panel:
         for region, start, length in header["regions"]:
             series[region] = Series(start, values[offset : offset + length])
             offset += length
-        return cls(tuple(header["variables"]), series, header["simulated"], header.get("index_fit"))
+        return cls(
+            tuple(header["variables"]),
+            series,
+            header["simulated"],
+            header.get("index_fit"),
+            headers=tuple(header.get("headers", ())),
+        )
 
-    def _header(self) -> str:
+    def _header(self, **more: object) -> str:
         regions = [(name, s.start, len(s.values)) for name, s in self.series.items()]
         return json.dumps(
             {"variables": self.variables, "regions": regions, "simulated": self.simulated}
             | ({"index_fit": self.index_fit} if self.index_fit else {})
+            | more
         )

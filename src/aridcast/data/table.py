@@ -24,6 +24,7 @@ class Table:
 
     origin: str
     cells: pd.DataFrame
+    written: tuple[str, ...]  # the headers as they were
 
     @property
     def headers(self) -> list[str]:
@@ -47,7 +48,7 @@ def from_frame(frame: pd.DataFrame) -> Table:
         raise InputError("The DataFrame has no rows.")
     levels = [name for name in frame.index.names if name is not None and name not in frame]
     cells = frame.reset_index(levels).rename(columns=plain).set_axis(range(1, len(frame) + 1))
-    return Table("the DataFrame", cells)
+    return Table("the DataFrame", cells, tuple(map(str, [*levels, *frame])))
 
 
 def read_csv(path: Path, encoding: str, columns: Columns, key: str = "date") -> Table:
@@ -81,7 +82,9 @@ def read_csv(path: Path, encoding: str, columns: Columns, key: str = "date") -> 
                 f"Put quotes around any value that holds '{delimiter}'."
             )
     cells = [(row + [""] * width)[:width] for row in rows.values()]
-    return Table(path.name, pd.DataFrame(cells, list(rows), [plain(name) for name in header]))
+    return Table(
+        path.name, pd.DataFrame(cells, list(rows), [plain(name) for name in header]), tuple(header)
+    )
 
 
 def _find_header(text: str, key: str, columns: Columns, origin: str) -> tuple[int, str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aridcast.data.panel import Series
+from aridcast.data.panel import Panel, Series
 from aridcast.features.windows import windows_before
 from aridcast.models.fitted import RegionFit
 
@@ -30,6 +30,14 @@ class Start(NamedTuple):
     ) -> "Start":
         drivers = series.values.shape[1] - 1
         return cls(region, series, origins, np.full((len(origins), steps, drivers), np.nan))
+
+    @classmethod
+    def after(cls, panel: Panel, steps: int) -> list["Start"]:
+        """One chain from the end of each region's record, in usual weather."""
+        return [
+            cls.in_usual_weather(region, series, np.array([series.end]), steps)
+            for region, series in panel.series.items()
+        ]
 
     @property
     def months(self) -> np.ndarray:

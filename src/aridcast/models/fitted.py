@@ -26,6 +26,7 @@ class RegionFit:
 
     ``columns`` are the variables that the model reads, the one it predicts first; None is all.
     With ``spei`` it predicts the water balance, which that calibration turns into SPEI.
+    ``expected`` is what it predicted for the months after the record, when it was fitted.
     """
 
     transform: Transform
@@ -33,6 +34,7 @@ class RegionFit:
     network: int = 0
     columns: np.ndarray | None = None
     spei: SpeiScale | None = None
+    expected: np.ndarray | None = None
 
     def inputs(self, series: Series) -> Series:
         return series.columns(self.columns)

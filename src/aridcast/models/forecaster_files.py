@@ -74,7 +74,8 @@ def load_forecaster(folder: Path) -> Forecaster:
 def _region_fit(stored: dict[str, Any], linear: np.ndarray) -> RegionFit:
     transform = Transform(**_arrays(stored["transform"]))
     spei = stored["spei"] and SpeiScale(**_arrays(stored["spei"]))
-    return RegionFit(transform, linear, stored["network"], _arrays(stored)["columns"], spei)
+    columns, expected = (_arrays(stored).get(key) for key in ("columns", "expected"))
+    return RegionFit(transform, linear, stored["network"], columns, spei, expected)
 
 
 def _from_version_1(description: dict[str, Any], folder: Path) -> Forecaster:

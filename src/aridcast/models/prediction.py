@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aridcast.data.panel import Panel
 from aridcast.models.chains import Chains, Network, Start
 from aridcast.models.fitted import Weights
 from aridcast.models.forecaster import Forecaster
 from aridcast.models.recipe import Member
+from aridcast.settings import LEADS
 
 
 def predict(forecaster: Forecaster, starts: Sequence[Start]) -> list[np.ndarray]:
@@ -32,3 +34,21 @@ def _network(member: Member, features: int, weights: Weights) -> Network | None:
     from aridcast.models.runner import compiled
 
     return compiled(member, features, weights)
+
+
+def reproduces(forecaster: Forecaster, history: Panel) -> bool:
+    """Whether it predicts what its fits expected. Those of early format versions expect nothing."""
+    starts = Start.after(history, LEADS)
+    for start, [path] in zip(starts, predict(forecaster, starts), strict=True):
+        parts = [fitted.regions[start.region].expected for fitted in forecaster.members.values()]
+        expected = path
+        if known := [part for part in parts if part is not None]:
+            expected = np.average(
+                known, 0, [forecaster.recipe.shares[m] for m in forecaster.members]
+            )
+        # Far above the rounding of another processor, and far below any error of a forecast.
+        if not (
+            np.abs(path - expected) <= 1e-3 * np.nanstd(start.series.values[:, 0]) + 1e-6
+        ).all():
+            return False
+    return True

@@ -1,9 +1,10 @@
 """A candidate model before it is fitted."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Self, get_args
 
+from aridcast.digests import digest_of
 from aridcast.models.architectures import ARCHITECTURES
 from aridcast.settings import Baseline
 
@@ -46,6 +47,10 @@ class Recipe:
     @classmethod
     def of(cls, name: str, *members: Member) -> Self:
         return cls(name, dict.fromkeys(members, 1 / len(members)))
+
+    @property
+    def identity(self) -> str:
+        return digest_of(self.name, [(astuple(m), share) for m, share in self.shares.items()])
 
     @property
     def window(self) -> int:

@@ -1,6 +1,6 @@
 """A forecast's chains, and their run."""
 
-from concurrent.futures import Executor
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,8 +8,8 @@ import pandas as pd
 from aridcast.data.panel import Panel
 from aridcast.evaluation.intervals import SIGMAS
 from aridcast.indices.standardise import BOUND
+from aridcast.models.chains import Start
 from aridcast.models.forecaster import Forecaster
-from aridcast.models.prediction import predict
 from aridcast.outlook.drought import DroughtForecast
 from aridcast.outlook.rain_outlook import RainOutlook
 from aridcast.outlook.vegetation import SEASON_COLUMNS, VegetationForecast
@@ -17,14 +17,16 @@ from aridcast.settings import LEADS, Study
 
 
 def make_outlook(
-    model: Forecaster, record: Panel, recent: Panel, rain: RainOutlook, study: Study, pool: Executor
+    model: Forecaster,
+    record: Panel,
+    recent: Panel,
+    rain: RainOutlook,
+    study: Study,
+    predict: Callable[[Forecaster, Sequence[Start]], list[np.ndarray]],
 ) -> dict[str, pd.DataFrame]:
-    """Tables by file name. Networks run in ``pool``; a linear model does not wait for it."""
+    """Tables by file name."""
     starts, weights = zip(*(rain.start(r, recent, record) for r in recent.series), strict=True)
-    if any(member.is_network for member in model.members):
-        paths = pool.submit(predict, model, starts).result()
-    else:
-        paths = predict(model, starts)
+    paths = predict(model, starts)
 
     regions: list[DroughtForecast | VegetationForecast] = []
     for start, weight, path in zip(starts, weights, paths, strict=True):

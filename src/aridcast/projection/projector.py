@@ -9,7 +9,7 @@ from typing import Self
 import pandas as pd
 
 from aridcast.data.panel import Panel
-from aridcast.errors import NoModelError
+from aridcast.errors import NothingToProjectError
 from aridcast.models.forecaster import Forecaster
 from aridcast.models.saved_model import SavedModel
 from aridcast.projection.drought import drought_ensembles, obstacle
@@ -33,11 +33,11 @@ class Projector:
     @classmethod
     def of(cls, model: SavedModel, name: str, study: Study, history: Panel) -> Self:
         if study.drought and (reason := obstacle(name, history)):
-            raise NoModelError(reason)
+            raise NothingToProjectError(reason)
         if study.drought:
             check_device(study)
         elif model.projection is None:
-            raise NoModelError(
+            raise NothingToProjectError(
                 f"The champion of '{name}' has no projection model: no network was both stable and "
                 "able to follow the weather of held-out years. See the leaderboard's hindcast "
                 "columns."

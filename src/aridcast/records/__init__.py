@@ -2,6 +2,10 @@
 
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
+
+from aridcast.data.months import as_dates
 from aridcast.data.panel import Panel
 from aridcast.data.quality import control_quality
 from aridcast.data.reader import read_record
@@ -9,6 +13,8 @@ from aridcast.data.sources import Data, is_simulated, load_tables
 from aridcast.errors import InputError
 from aridcast.records import drought
 from aridcast.settings import Study
+
+MOST_HEADERS = 100
 
 
 def load_panel(data: Data, study: Study) -> Panel:
@@ -20,7 +26,10 @@ def load_panel(data: Data, study: Study) -> Panel:
         required = ["target", *study.drivers, *["valid_pixels"] * bool(study.columns.valid_pixels)]
         optional = ["valid_pixels"] * bool(study.quality.min_valid_pixels)
         panel = control_quality(read_record(tables, study, required, optional), study.quality)
-    return replace(panel, simulated=is_simulated(data, study))
+    headers = dict.fromkeys(header for _, table in tables for header in table.written if header)
+    return replace(
+        panel, simulated=is_simulated(data, study), headers=tuple(headers)[:MOST_HEADERS]
+    )
 
 
 def load_recent(data: Data, study: Study, trained_on: Panel, window: int) -> Panel:
@@ -45,3 +54,16 @@ def load_recent(data: Data, study: Study, trained_on: Panel, window: int) -> Pan
             )
     panel = panel.preceded_by(trained_on)
     return drought.with_spei(panel) if panel.index_fit else panel
+
+
+def as_input(panel: Panel, study: Study, months: int) -> pd.DataFrame:
+    """The last months of the first region, as a table that ``load_recent`` takes."""
+    region, series = next(iter(panel.series.items()))
+    last = series.months[-months:]
+    columns = dict(zip(panel.variables, series.at(last).T, strict=True))
+    if panel.weather:
+        weather = zip(panel.weather.variables, panel.weather.series[region].at(last).T, strict=True)
+        columns = dict(weather) | {driver: columns[driver] for driver in study.drivers}
+    return pd.DataFrame(
+        {"date": np.datetime_as_string(as_dates(last), "D"), "region": region} | columns
+    )

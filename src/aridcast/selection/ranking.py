@@ -38,6 +38,7 @@ class Entry:
     model: str
     run_id: str
     scores: Mapping[str, float]
+    train_run: str = ""
 
 
 def rank(entries: Sequence[Entry], policy: Policy, *, projecting: bool = True) -> pd.DataFrame:
@@ -92,6 +93,13 @@ def _without_luck(entries: Sequence[Entry]) -> list[Entry]:
         return {key: min(value, medians.get(key, value)) for key, value in scores.items()}
 
     return [e if e.model in LINEAR_MODELS else replace(e, scores=capped(e.scores)) for e in entries]
+
+
+def policy_fault(model: str, scores: Mapping[str, float], policy: Policy) -> str:
+    """Why a policy would never select that model, or nothing."""
+    if model in BASELINES and not policy.select_baselines:
+        return "it is a baseline"
+    return "" if model == CLIMATOLOGY else _missed(scores, policy.stable, STABILITY_BARS)
 
 
 def hindcast_fault(scores: Mapping[str, float], policy: Policy) -> str:

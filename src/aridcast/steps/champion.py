@@ -8,9 +8,10 @@ from aridcast.data.panel import Panel
 from aridcast.errors import NoModelError
 from aridcast.settings import Study
 from aridcast.steps.model_in_use import ModelInUse
-from aridcast.tracking.registry import load_champion
+from aridcast.tracking.connection import UnknownNameError
+from aridcast.tracking.registry import champion_of
 from aridcast.tracking.runs import Recorder
-from aridcast.tracking.store import Experiment, UnknownNameError, open_experiment
+from aridcast.tracking.store import Experiment, open_experiment
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,8 @@ class Champion(ModelInUse):
 def open_champion(name: str) -> Iterator[Champion]:
     try:
         with open_experiment(name) as experiment:
-            model, version = load_champion(experiment)
-            yield Champion(model, f"models:/{name}/{version}", experiment, version)
+            version = champion_of(experiment)
+            uri = f"models:/{name}/{version.number}"
+            yield Champion(version.load(), uri, experiment, version.number)
     except UnknownNameError as error:
         raise NoModelError(str(error)) from None

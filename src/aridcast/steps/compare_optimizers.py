@@ -5,7 +5,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from aridcast.data.sources import Data
@@ -73,7 +72,7 @@ def compare(
             if rate := _tuned_rate(training, pool, optimizer, trials):
                 recipes.append(recipe_for(plan, optimizer, seeds, rate))
         candidates = []
-        for candidate in fitted(plan, pool, recipes, {}):
+        for candidate in fitted(plan, pool, recipes, training.earlier.results):
             training.log(candidate, of=len(recipes), nested=True)
             candidates.append(candidate)
         candidates.sort(key=lambda candidate: recipes.index(candidate.recipe))
@@ -124,11 +123,7 @@ def _tuned_rate(
 
 
 def _free_run(plan: Plan, pool: Dispatcher, candidates: Sequence[Candidate]) -> pd.DataFrame:
-    steps = 12 * plan.study.comparison.free_run_years
-    starts = [
-        Start.in_usual_weather(region, series, np.array([series.end]), steps)
-        for region, series in plan.panel.series.items()
-    ]
+    starts = Start.after(plan.panel, 12 * plan.study.comparison.free_run_years)
     tasks = [pool.pool.submit(predict, candidate.forecaster, starts) for candidate in candidates]
     tables = (
         comparison.free_run_table(candidate, starts, task.result())

@@ -15,6 +15,7 @@ from aridcast.study_files import FilePath, Overrides
 log = logging.getLogger(__name__)
 
 FORECAST_SETTINGS = ("horizon", "intervals", "jobs")
+FORECAST_TABLES = ("forecast", "status", "forecast_skill", "seasons")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,7 @@ def forecast(
     with workers(1, CPU_TENSORFLOW) as pool:
         # Loading Keras is most of the wait, so it starts before MLflow and SciPy are imported.
         pool.submit(load_module, "aridcast.models.runner")
+        from aridcast.models.prediction import predict
         from aridcast.outlook.plan import make_outlook
         from aridcast.report.forecast_summary import forecast_summary
         from aridcast.steps.champion import open_champion
@@ -63,7 +65,12 @@ def forecast(
             rain = RainOutlook.of(rain_outlook, rain_months, recent)
             log.info("\nForecasting with %s (version %d).", model.recipe.name, champion.version)
 
-            tables = champion.stamped(make_outlook(model, record, recent, rain, study, pool))
+            # A linear model does not wait for the worker.
+            remote = any(member.is_network for member in model.members)
+            run_chains = (
+                (lambda *given: pool.submit(predict, *given).result()) if remote else predict
+            )
+            tables = champion.stamped(make_outlook(model, record, recent, rain, study, run_chains))
             with champion.recorder(study, recent).step("forecast") as run:
                 run.log_tables(tables)
                 if rain.chances:

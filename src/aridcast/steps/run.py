@@ -1,23 +1,28 @@
 """A whole study: train, select, forecast, project."""
 
 import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from aridcast.data.sources import Data
-from aridcast.errors import InputError
+from aridcast.data.sources import Data, is_given
+from aridcast.errors import InputError, NothingToProjectError
 from aridcast.projection.drought import obstacle
 from aridcast.projection.plan import ProjectionPlan
 from aridcast.projection.rollouts import check_device
 from aridcast.projection.tables import PROJECTION_TABLES
 from aridcast.report.out_folder import remove_model_tables
-from aridcast.steps.forecast import FORECAST_SETTINGS, ForecastResult, forecast
+from aridcast.settings import Study
+from aridcast.steps.forecast import FORECAST_SETTINGS, FORECAST_TABLES, ForecastResult, forecast
 from aridcast.steps.project import PROJECTION_SETTINGS, ProjectResult, project
 from aridcast.steps.select import SelectResult, select
 from aridcast.steps.train import execute
 from aridcast.steps.training_run import TrainResult, prepare
-from aridcast.study_files import FilePath, Overrides
+from aridcast.study_files import READING_SETTINGS, FilePath, Overrides
 
 log = logging.getLogger(__name__)
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +57,37 @@ def run(
         name, set={"policy": plan.study.policy}, evaluation=trained.evaluation, out=out
     )
 
-    # The champion may come from an earlier training, with other settings for these steps.
-    outlook, projected = None, None
-    if plan.study.horizon:
-        outlook = forecast(name, set=plan.study.model_dump(include={*FORECAST_SETTINGS}), out=out)
-    if selected.projection_model or (plan.study.drought and not hindrance):
-        projected = project(
-            name, set=plan.study.model_dump(include={*PROJECTION_SETTINGS}), out=out
-        )
-    else:
-        log.warning("\nNothing was projected. %s", hindrance or selected.findings[-1])
-        remove_model_tables(PROJECTION_TABLES, out)
+    champion = _Champion(
+        name, plan.study, None if selected.champion == selected.version else data, out
+    )
+    outlook = (
+        champion.step(forecast, FORECAST_SETTINGS, FORECAST_TABLES) if plan.study.horizon else None
+    )
+    projected = champion.step(project, PROJECTION_SETTINGS, PROJECTION_TABLES)
     return RunResult(trained, selected, outlook, projected)
+
+
+@dataclass(frozen=True, eq=False)
+class _Champion:
+    """It may come from an earlier training, so it is given this study's settings and ``data``."""
+
+    name: str
+    study: Study
+    data: Data
+    out: FilePath | None
+
+    def step(
+        self, step: Callable[..., _Result], own: Sequence[str], tables: Sequence[str]
+    ) -> _Result | None:
+        """None, with the reason logged, where the champion cannot do it."""
+        settings = self.study.model_dump(
+            include={*own, *(READING_SETTINGS if is_given(self.data) else ())}
+        )
+        try:
+            return step(self.name, self.data, set=settings, out=self.out)
+        except (NothingToProjectError, InputError) as error:
+            if isinstance(error, InputError) and not is_given(self.data):
+                raise
+            log.warning("\nSkipped %s. %s", step.__name__, error)
+            remove_model_tables(tables, self.out)
+            return None

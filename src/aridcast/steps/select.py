@@ -1,30 +1,25 @@
 """Rank the tracked candidates, and make the winner the champion."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from aridcast.data.panel import Panel
 from aridcast.data.sources import Data, is_given
 from aridcast.errors import InputError, NoModelError
-from aridcast.models.forecaster import Forecaster
 from aridcast.models.recipe import BASELINES
-from aridcast.models.saved_model import SavedModel
 from aridcast.records import load_panel
 from aridcast.report.findings import projection_finding, selection_findings
 from aridcast.report.out_folder import check_writable, write_tables
 from aridcast.report.summaries import leaderboard_summary
 from aridcast.report.tables import labelled
 from aridcast.selection.ranking import rank
+from aridcast.steps.gates import load_gate
+from aridcast.steps.registration import Selection, Winner, challenge
 from aridcast.study_files import FilePath, Overrides, amend_study, load_policy
-from aridcast.tracking import queries, registry
-from aridcast.tracking.provenance import provenance_tags
-from aridcast.tracking.runs import EVALUATION, OpenRun, Recorder
+from aridcast.tracking import queries
+from aridcast.tracking.runs import EVALUATION, Recorder
 from aridcast.tracking.store import Experiment, open_experiment
-from aridcast.tracking.training_runs import log_refit
-from aridcast.training.refit import refit
 
 log = logging.getLogger(__name__)
 
@@ -33,12 +28,16 @@ IMPORTANCE_COLUMNS = ["variable", "lags", "rmse_rise_percent"]
 
 @dataclass(frozen=True, eq=False)
 class SelectResult:
-    """``model`` names the outlook model. ``findings`` says in sentences how far to trust it."""
+    """``model`` names the outlook model. ``findings`` says in sentences how far to trust it.
+
+    ``version`` holds it, and is the ``champion`` unless it lost to that one.
+    """
 
     name: str
     model: str
     projection_model: str | None
     version: int
+    champion: int | None
     run_id: str
     findings: list[str]
     leaderboard: pd.DataFrame
@@ -54,13 +53,13 @@ def select(
     evaluation: str | None = None,
     out: FilePath | None = None,
 ) -> SelectResult:
-    """Register the best stable model of the newest complete evaluation as ``name@champion``.
+    """Register the best stable model of the newest complete evaluation, and try to promote it.
 
     ``evaluation`` or ``data`` picks an earlier evaluation. Where no model passes, the leaderboard
     is still written, the champion stays, and NoModelError is raised.
     """
     check_writable(out)
-    with open_experiment(name) as experiment:
+    with open_experiment(name) as experiment, load_gate() as gate:
         training = _choose_training(experiment, evaluation, data)
         stored = queries.stored_study(experiment, training.run_id)
         study = amend_study(stored, set, "select", free=("policy", "jobs"))
@@ -86,19 +85,29 @@ def select(
             queries.record_verdicts(experiment, verdicts.set_index("run_id").reason.to_dict())
             log.info("%s", leaderboard_summary(board, simulated=panel.simulated))
             if chosen:
-                tested = {own: queries.stored_forecaster(experiment, own) for own in chosen}
-                backtest = tested[chosen[0]].backtest
+                winners = {
+                    entry.run_id: Winner(
+                        entry.run_id,
+                        queries.stored_forecaster(experiment, entry.run_id),
+                        queries.stored_study(experiment, entry.train_run),
+                    )
+                    for entry in entries
+                    if entry.run_id in chosen
+                }
+                backtest = winners[chosen[0]].tested.backtest
                 tables["importance"] = pd.DataFrame(backtest.importance, columns=IMPORTANCE_COLUMNS)
                 findings = selection_findings(board, _rivals(experiment, board), backtest)
                 if not study.drought:
                     findings.append(projection_finding(board, policy))
                 log.info("%s", "\n".join(findings))
                 run.log_text("\n\n".join(findings), "findings.txt")
-                version = registry.champion_from(experiment, chosen) or _register(
-                    recorder, run, chosen, tested, panel, training.evaluation, study.jobs
-                )
-                run.tag("aridcast.model_version", str(version))
-                log.info("Version %d is the champion: models:/%s@champion", version, name)
+                roles = [winners[own] for own in chosen]
+                selection = Selection(roles, panel, training.evaluation, board, findings)
+                version = selection.version(recorder, run, gate, study.jobs)
+                run.tag("aridcast.model_version", str(version.number))
+                champion, outcome = challenge(version, policy, gate, study.jobs)
+                run.tag("aridcast.promotion", outcome)
+                log.info("%s", outcome)
             tables = {key: labelled(t, simulated=panel.simulated) for key, t in tables.items()}
             run.log_tables(tables | {"verdicts": verdicts})
 
@@ -108,9 +117,10 @@ def select(
             f"No network passed the policy '{study.policy}', so nothing was registered or "
             "projected. The leaderboard's 'reason' column says why."
         )
-    outlook, *projection = (tested[own].recipe.name for own in chosen)
+    outlook, *projection = (winner.tested.recipe.name for winner in roles)
+    versions = version.number, champion.number if champion else None
     return SelectResult(
-        name, outlook, next(iter(projection), None), version, run.id, findings, **tables
+        name, outlook, next(iter(projection), None), *versions, run.id, findings, **tables
     )
 
 
@@ -138,33 +148,3 @@ def _choose_training(
 def _rivals(experiment: Experiment, board: pd.DataFrame) -> dict[str, pd.DataFrame]:
     rows = board[board.selected | board.model.isin(BASELINES)].itertuples()
     return {row.model: queries.stored_cv_predictions(experiment, row.run_id) for row in rows}
-
-
-def _register(
-    recorder: Recorder,
-    run: OpenRun,
-    chosen: Sequence[str],
-    tested: dict[str, Forecaster],
-    panel: Panel,
-    evaluation: str,
-    jobs: int | None,
-) -> int:
-    studies = [queries.study_of_candidate(run.experiment, own) for own in tested]
-    if any(study.refit for study in studies):
-        log.info("Refitting on the whole record.")
-    forecasters, fits = refit(list(zip(tested.values(), studies, strict=True)), panel, jobs)
-    for member, fit in fits:
-        log_refit(recorder, run, member, fit)
-
-    outlook, projection = forecasters[0], forecasters[-1] if len(chosen) > 1 else None
-    model = SavedModel(outlook, projection, panel, studies[0].model_dump(mode="json"))
-    names = {
-        "model": outlook.recipe.name,
-        "projection_model": projection.recipe.name if projection else "none",
-    }
-    description = (
-        f"`{names['model']}` for {panel.label} in {len(panel.series)} region(s). Projection "
-        f"model: `{names['projection_model']}`. Its run's findings.txt says how far to trust it."
-    )
-    tags = provenance_tags(panel) | names | {EVALUATION: evaluation}
-    return registry.register_champion(run, model, chosen, tags, description)

@@ -26,7 +26,10 @@ def execute(plan: Plan, name: str, out: FilePath | None) -> TrainResult:
         from aridcast.steps.compare_optimizers import compare
 
         return compare(plan, name, seeds=1, trials=0, out=out).trained
-    with training_run(plan, name) as training, candidates(plan) as finished:
+    with (
+        training_run(plan, name) as training,
+        candidates(plan, training.earlier.results) as finished,
+    ):
         count = candidate_count(plan)
         for candidate in finished:
             training.log(candidate, of=count)

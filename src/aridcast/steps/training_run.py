@@ -16,6 +16,7 @@ from aridcast.report.out_folder import check_writable
 from aridcast.report.summaries import plan_summary
 from aridcast.report.tables import labelled
 from aridcast.study_files import FilePath, Overrides, load_policy, load_study
+from aridcast.tracking.resume import FIT_KEY, Earlier, fit_key
 from aridcast.tracking.runs import EVALUATION, OpenRun, Recorder
 from aridcast.tracking.store import open_experiment
 from aridcast.tracking.training_runs import PANEL_FILE, log_candidate
@@ -55,18 +56,20 @@ class TrainingRun:
     plan: Plan
     recorder: Recorder
     run: OpenRun
+    earlier: Earlier
     _scores: dict[str, pd.DataFrame] = field(default_factory=dict)
     _logged: int = 0
 
     def log(self, candidate: Candidate, of: int, *, nested: bool = False) -> None:
-        log_candidate(self.recorder, self.run, candidate, nested=nested)
+        if not (reused := self.earlier.take_over(candidate.recipe)):
+            log_candidate(self.recorder, self.run, candidate, nested=nested)
         self._logged += 1
         model, progress = candidate.recipe.name, f"[{self._logged}/{of}] {candidate.title}"
         if candidate.failure:
             log.warning("%s failed in %s", progress, candidate.failure)
             return
         r2, skill = candidate.summary["cv_r2"], candidate.summary["cv_skill"]
-        log.info("%s: CV R² %.3f, skill %.3f", progress, r2, skill)
+        log.info("%s: CV R² %.3f, skill %.3f%s", progress, r2, skill, " (reused)" * reused)
         self._scores[model] = candidate.scores.assign(model=model).set_index("model")
 
     def finish(self) -> TrainResult:
@@ -80,8 +83,9 @@ class TrainingRun:
 def training_run(plan: Plan, name: str, title: str = "train") -> Iterator[TrainingRun]:
     with open_experiment(name, create_for=plan.panel) as experiment:
         log.info("%s\n%s", name, plan_summary(plan))
-        recorder = Recorder(experiment, plan.study, plan.panel, {EVALUATION: plan.evaluation_id})
+        tags = {EVALUATION: plan.evaluation_id, FIT_KEY: fit_key(plan)}
+        recorder = Recorder(experiment, plan.study, plan.panel, tags)
         with recorder.step("train", title) as run:
             with run.artefacts() as folder:
                 plan.panel.save(folder / PANEL_FILE)
-            yield TrainingRun(plan, recorder, run)
+            yield TrainingRun(plan, recorder, run, Earlier.of(run, plan))

@@ -7,22 +7,21 @@ import subprocess
 from importlib import metadata
 from pathlib import Path
 
-from mlflow.tracking.context.registry import resolve_tags
-from mlflow.utils.mlflow_tags import MLFLOW_GIT_COMMIT, MLFLOW_USER
+from mlflow.utils.mlflow_tags import MLFLOW_GIT_COMMIT
 from mlflow.utils.validation import MAX_PARAM_VAL_LENGTH
 
 import aridcast
 from aridcast.data.panel import Panel
+from aridcast.digests import digest_of
 from aridcast.models.forecaster_files import FORMAT_VERSION
 from aridcast.settings import Study
 from aridcast.study_files import flatten
 
 DATA_HASH = "aridcast.data_hash"
 FORMAT = "aridcast.format_version"
-LIBRARIES = (
-    *("keras", "loky", "mlflow", "numpy", "pandas", "pydantic"),
-    *("scikit-learn", "scipy", "tensorflow"),
-)
+# Those that decide the numbers, then the others that a loaded model imports.
+LIBRARIES = ("keras", "mlflow", "numpy", "pandas", "scikit-learn", "scipy", "tensorflow")
+REQUIREMENTS = (*LIBRARIES, "loky", "pooch", "pydantic", "pyyaml")
 
 
 def provenance_tags(panel: Panel) -> dict[str, str]:
@@ -33,7 +32,6 @@ def provenance_tags(panel: Panel) -> dict[str, str]:
         FORMAT: str(FORMAT_VERSION),
         "aridcast.versions": json.dumps(versions | library_versions()),
         MLFLOW_GIT_COMMIT: _commit(),
-        MLFLOW_USER: resolve_tags()[MLFLOW_USER],
     }
 
 
@@ -45,9 +43,16 @@ def study_params(study: Study) -> dict[str, str]:
 
 
 @functools.cache
-def library_versions() -> dict[str, str]:
-    installed = {name: next(iter(metadata.distributions(name=name)), None) for name in LIBRARIES}
+def library_versions(names: tuple[str, ...] = LIBRARIES) -> dict[str, str]:
+    installed = {name: next(iter(metadata.distributions(name=name)), None) for name in names}
     return {name: found.version for name, found in installed.items() if found}
+
+
+@functools.cache
+def code_digest() -> str:
+    """Of the source as it is, committed or not, and of the libraries' versions."""
+    files = sorted(Path(aridcast.__file__).parent.rglob("*.py"))
+    return digest_of([path.read_text("utf-8") for path in files], library_versions())
 
 
 @functools.cache

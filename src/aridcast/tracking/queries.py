@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -19,18 +19,21 @@ from aridcast.report.tables import read_csv
 from aridcast.selection.ranking import Entry
 from aridcast.settings import Study
 from aridcast.study_files import load_study
+from aridcast.tracking.connection import is_unreachable
+from aridcast.tracking.owners import FAILURE
 from aridcast.tracking.provenance import DATA_HASH, FORMAT
-from aridcast.tracking.runs import EVALUATION, FAILURE, KIND, STUDY_FILE
+from aridcast.tracking.runs import EVALUATION, KIND, STUDY_FILE
+from aridcast.tracking.search import search_runs
 from aridcast.tracking.store import Experiment
 from aridcast.tracking.training_runs import (
     FIT_COUNT,
     FORECASTER_FOLDER,
     MODEL,
     PANEL_FILE,
+    REUSED_BY,
     TRAIN_RUN,
 )
 
-PAGE_SIZE = 1000
 _Loaded = TypeVar("_Loaded")
 
 
@@ -52,9 +55,7 @@ class Ignored:
 
 def finished_trainings(experiment: Experiment) -> list[Training]:
     """Newest first."""
-    runs = [
-        run for run in search_runs(experiment, {KIND: "train"}) if run.info.status == "FINISHED"
-    ]
+    runs = search_runs(experiment, {KIND: "train"}, "FINISHED")
     for run in runs:
         check_format(int(run.data.tags[FORMAT]), f"Run {run.info.run_id}")
     return [Training(r.info.run_id, r.data.tags[EVALUATION], r.data.tags[DATA_HASH]) for r in runs]
@@ -66,35 +67,49 @@ def candidates(experiment: Experiment, evaluation: str) -> tuple[list[Entry], li
     Within one training, a seed ensemble comes before its first seed.
     """
     runs = search_runs(experiment, {EVALUATION: evaluation})
-    finished = {run.info.run_id for run in runs if run.info.status == "FINISHED"}
-    finished_fits = Counter(
-        run.data.tags.get(MLFLOW_PARENT_RUN_ID) for run in runs if run.info.run_id in finished
-    )
-    entries: dict[str, Entry] = {}
-    ignored = []
+    incomplete = incomplete_candidates(runs)
     # By their train runs: a candidate's own start is read off a worker's clock.
-    age = {run.info.run_id: position for position, run in enumerate(runs)}
-    summaries = [run for run in runs if run.data.tags[KIND] == "candidate"]
+    age = {run.info.run_id: n for n, run in enumerate(runs) if run.info.status == "FINISHED"}
+
+    def training_of(run: Run) -> str | None:
+        later = (key.removeprefix(REUSED_BY) for key in run.data.tags if key.startswith(REUSED_BY))
+        return min(
+            age.keys() & {run.data.tags[TRAIN_RUN], *later}, key=age.__getitem__, default=None
+        )
 
     def precedence(run: Run) -> tuple[int, float]:
-        return age.get(run.data.tags[TRAIN_RUN], len(runs)), -run.data.metrics.get("members", 1)
+        return age.get(training_of(run), len(runs)), -run.data.metrics.get("members", 1)
 
-    for run in sorted(summaries, key=precedence):
-        run_id, tags = run.info.run_id, run.data.tags
-        model = tags[MODEL]
-        if run_id not in finished:
-            reason = f"its run is {run.info.status}: {tags.get(FAILURE, 'it did not finish')}"
-        elif finished_fits[run_id] < int(tags[FIT_COUNT]):
-            reason = f"incomplete: {finished_fits[run_id]} of its {tags[FIT_COUNT]} fits remain"
-        elif tags[TRAIN_RUN] not in finished:
+    entries: dict[str, Entry] = {}
+    ignored = []
+    for run in sorted((r for r in runs if r.data.tags[KIND] == "candidate"), key=precedence):
+        run_id, model, training = run.info.run_id, run.data.tags[MODEL], training_of(run)
+        if run_id in incomplete:
+            reason = incomplete[run_id]
+        elif training is None:
             reason = "incomplete: its train run did not finish, or was deleted"
         elif model in entries:
             reason = f"superseded by run {entries[model].run_id}"
         else:
-            entries[model] = Entry(model, run_id, run.data.metrics)
+            entries[model] = Entry(model, run_id, run.data.metrics, training)
             continue
         ignored.append(Ignored(model, run_id, reason))
     return list(entries.values()), ignored
+
+
+def incomplete_candidates(runs: Sequence[Run]) -> dict[str, str]:
+    """Why each is so, by run id. ``runs`` also holds the candidates' fits."""
+    finished = (run for run in runs if run.info.status == "FINISHED")
+    fits, reasons = Counter(run.data.tags.get(MLFLOW_PARENT_RUN_ID) for run in finished), {}
+    for run in (run for run in runs if run.data.tags[KIND] == "candidate"):
+        run_id, tags = run.info.run_id, run.data.tags
+        if run.info.status != "FINISHED":
+            reasons[run_id] = (
+                f"its run is {run.info.status}: {tags.get(FAILURE, 'it did not finish')}"
+            )
+        elif fits[run_id] < int(tags[FIT_COUNT]):
+            reasons[run_id] = f"incomplete: {fits[run_id]} of its {tags[FIT_COUNT]} fits remain"
+    return reasons
 
 
 def record_verdicts(experiment: Experiment, reasons: Mapping[str, str]) -> None:
@@ -102,50 +117,34 @@ def record_verdicts(experiment: Experiment, reasons: Mapping[str, str]) -> None:
         experiment.client.set_tag(run_id, "aridcast.verdict", reason, synchronous=True)
 
 
-def study_of_candidate(experiment: Experiment, candidate_run: str) -> Study:
-    return stored_study(experiment, experiment.client.get_run(candidate_run).data.tags[TRAIN_RUN])
-
-
 def stored_study(experiment: Experiment, train_run: str) -> Study:
-    return _load(experiment, train_run, STUDY_FILE, load_study)
+    return load_artefact(experiment, train_run, STUDY_FILE, load_study)
 
 
 def stored_panel(experiment: Experiment, train_run: str) -> Panel:
-    return _load(experiment, train_run, PANEL_FILE, Panel.load)
+    return load_artefact(experiment, train_run, PANEL_FILE, Panel.load)
 
 
 def stored_forecaster(experiment: Experiment, candidate_run: str) -> Forecaster:
-    return _load(experiment, candidate_run, FORECASTER_FOLDER, load_forecaster)
+    return load_artefact(experiment, candidate_run, FORECASTER_FOLDER, load_forecaster)
 
 
 def stored_test_predictions(experiment: Experiment, candidate_run: str) -> pd.DataFrame:
-    return _load(experiment, candidate_run, "test_predictions.csv", read_csv)
+    return load_artefact(experiment, candidate_run, "test_predictions.csv", read_csv)
 
 
 def stored_cv_predictions(experiment: Experiment, candidate_run: str) -> pd.DataFrame:
-    table = _load(experiment, candidate_run, "predictions.csv", read_csv)
+    table = load_artefact(experiment, candidate_run, "predictions.csv", read_csv)
     return table[table.period == "cv"].sort_values(["region", "date"], ignore_index=True)
 
 
-def _load(
+def load_artefact(
     experiment: Experiment, run_id: str, artefact: str, read: Callable[[Path], _Loaded]
 ) -> _Loaded:
     with tempfile.TemporaryDirectory() as folder:
         try:
             return read(Path(experiment.client.download_artifacts(run_id, artefact, folder)))
         except OSError as error:
+            if is_unreachable(error):
+                raise
             raise InputError(f"Cannot read {artefact} of run {run_id}: {error}") from None
-
-
-def search_runs(experiment: Experiment, tags: Mapping[str, str]) -> list[Run]:
-    """All matches, newest first. The values must be our own words or ids: filters cannot escape."""
-    query = " and ".join(f"tags.`{key}` = '{value}'" for key, value in tags.items())
-    runs: list[Run] = []
-    token = None
-    while True:
-        page = experiment.client.search_runs(
-            [experiment.id], query, max_results=PAGE_SIZE, page_token=token
-        )
-        runs += page
-        if not (token := page.token):
-            return runs

@@ -5,24 +5,27 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 import yaml
 from mlflow.entities import Metric, Param
-from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID, MLFLOW_RUN_NOTE
+from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID, MLFLOW_RUN_NOTE, MLFLOW_USER
 
 from aridcast.data.panel import Panel
+from aridcast.executor import pulsing
 from aridcast.report.tables import labelled, to_csv
 from aridcast.settings import Study
+from aridcast.tracking.connection import is_unreachable
+from aridcast.tracking.owners import FAILURE, LAST_SEEN, OWNER, at_work, close_abandoned, new_owner
 from aridcast.tracking.provenance import provenance_tags, study_params
 from aridcast.tracking.store import Experiment
 
 KIND = "aridcast.kind"
 EVALUATION = "aridcast.evaluation"
-FAILURE = "aridcast.failure"
 STUDY_FILE = "study.yaml"
+BEAT_SECONDS = 3
 
 
 @dataclass
@@ -31,6 +34,13 @@ class OpenRun:
     id: str
     simulated: bool
     status: str = "FINISHED"
+    _last_beat: float = field(default_factory=time.time)
+
+    def beat(self) -> None:
+        """Shows others that the run lives, and shows us that the store does."""
+        if time.time() - self._last_beat > BEAT_SECONDS:
+            self._last_beat = time.time()
+            self.tag(LAST_SEEN, f"{self._last_beat:.0f}")
 
     def log_metrics(
         self, metrics: Mapping[str, float], curves: Mapping[str, Sequence[float]] | None = None
@@ -75,16 +85,23 @@ class Recorder:
     ) -> None:
         self._experiment, self._study, self._simulated = experiment, study, panel.simulated
         self._tags = provenance_tags(panel) | dict(tags)
+        self._tags |= {MLFLOW_USER: experiment.store.user, OWNER: new_owner()}
         self._params = study_params(study)
 
     @contextmanager
     def step(self, kind: str, name: str | None = None) -> Iterator[OpenRun]:
         """The summary run of a step."""
-        with self.run(kind, name or kind) as run:
-            run.log_yaml(self._study.model_dump(mode="json"), STUDY_FILE)
-            if launcher := os.environ.get("MLFLOW_RUN_ID"):
-                self._link(launcher, run, kind)
-            yield run
+        close_abandoned(self._experiment)
+        try:
+            with at_work(self._tags[OWNER]), self.run(kind, name or kind) as run, pulsing(run.beat):
+                run.log_yaml(self._study.model_dump(mode="json"), STUDY_FILE)
+                if launcher := os.environ.get("MLFLOW_RUN_ID"):
+                    self._link(launcher, run, kind)
+                yield run
+        except KeyboardInterrupt:
+            # It may have come while a run was being opened or closed.
+            close_abandoned(self._experiment)
+            raise
 
     @contextmanager
     def run(
@@ -99,7 +116,7 @@ class Recorder:
     ) -> Iterator[OpenRun]:
         """``times`` are the start and end of work that a worker has already done."""
         client = self._experiment.client
-        all_tags = {**self._tags, **(tags or {}), KIND: kind}
+        all_tags = {**self._tags, **(tags or {}), KIND: kind, LAST_SEEN: f"{time.time():.0f}"}
         if parent:
             all_tags[MLFLOW_PARENT_RUN_ID] = parent.id
         started, ended = map(_milliseconds, times) if times else (None, None)
@@ -110,10 +127,13 @@ class Recorder:
             client.log_batch(run.id, params=all_params, synchronous=True)
             yield run
         except BaseException as error:
-            run.status = "FAILED" if isinstance(error, Exception) else "KILLED"
+            # Waiting for the store once more for each open run would hold the error back.
+            if not is_unreachable(error):
+                client.set_terminated(
+                    run.id, "FAILED" if isinstance(error, Exception) else "KILLED"
+                )
             raise
-        finally:
-            client.set_terminated(run.id, run.status, ended)
+        client.set_terminated(run.id, run.status, ended)
 
     def _link(self, launcher: str, run: OpenRun, kind: str) -> None:
         """Point the run that `mlflow run` made at this step, which is in experiment NAME."""

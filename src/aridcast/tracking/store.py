@@ -1,36 +1,33 @@
-"""Opening the store, and the experiment that bears a study's NAME."""
+"""The experiment that bears a study's NAME."""
 
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import mlflow
-from filelock import FileLock
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
-from sqlalchemy.engine import make_url
 
 from aridcast.data.panel import Panel
-from aridcast.errors import AridcastError, InputError
-from aridcast.report.out_folder import check_writable
+from aridcast.errors import InputError
+from aridcast.tracking.connection import Store, UnknownNameError, open_store
 
 NAME_PATTERN = r"\w[\w. -]{0,199}"
 HOLDS_TAG = "aridcast.holds"
 STORE_TAG = "aridcast.store"
 
 
-class UnknownNameError(InputError):
-    """Nothing was ever trained under this name in this store."""
-
-
 @dataclass(frozen=True)
 class Experiment:
-    client: MlflowClient
+    store: Store
     name: str
     id: str
+
+    @property
+    def client(self) -> MlflowClient:
+        return self.store.client
 
 
 def check_name(name: str) -> None:
@@ -42,37 +39,12 @@ def check_name(name: str) -> None:
 
 @contextmanager
 def open_experiment(name: str, *, create_for: Panel | None = None) -> Iterator[Experiment]:
-    """Without ``create_for``, nothing is created: not even an empty store at a mistyped path."""
+    """Without ``create_for``, nothing is created."""
     check_name(name)
-    uri, database = _locate_store()
-    if database and not database.exists() and not create_for:
-        raise UnknownNameError(
-            f"There is no MLflow store at {database}. Run from the folder where '{name}' was "
-            "trained, or set MLFLOW_TRACKING_URI."
-        )
-    if database and create_for:
-        check_writable(database.parent)
-    try:
-        # Processes that race to create one SQLite schema crash.
-        with FileLock(f"{database}.lock") if database and create_for else nullcontext():
-            client = MlflowClient(uri)
-            if create_for:
-                _claim(client, name, create_for, database)
-            experiment = Experiment(client, name, _usable_id(client, name, database))
-        yield experiment
-    except MlflowException as error:
-        message = re.sub(r"://[^/\s]*@", "://", error.message)
-        raise AridcastError(f"MLflow failed: {message}") from None
-
-
-def _locate_store() -> tuple[str, Path | None]:
-    """The tracking URI and, for SQLite, its file. MLflow caches stores by URI: make it absolute."""
-    uri = mlflow.get_tracking_uri()
-    if not uri.startswith("sqlite:"):
-        return uri, None
-    url = make_url(uri)
-    database = Path(url.database or "").absolute()
-    return url.set(database=database.as_posix()).render_as_string(), database
+    with open_store(create=bool(create_for)) as store:
+        if create_for:
+            _claim(store.client, name, create_for, store.database)
+        yield Experiment(store, name, _usable_id(store.client, name, store.database))
 
 
 def _claim(client: MlflowClient, name: str, panel: Panel, database: Path | None) -> None:
@@ -83,7 +55,12 @@ def _claim(client: MlflowClient, name: str, panel: Panel, database: Path | None)
     if existing is None:
         # MLflow's default is the current folder, wherever the database is.
         artefacts = (database.parent / "mlruns" / name).as_uri() if database else None
-        client.create_experiment(name, artefacts, tags)
+        try:
+            client.create_experiment(name, artefacts, tags)
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_ALREADY_EXISTS":
+                raise
+            _claim(client, name, panel, database)
     elif HOLDS_TAG not in existing.tags and existing.lifecycle_stage == "active":
         for key, value in tags.items():
             client.set_experiment_tag(existing.experiment_id, key, value)

@@ -11,14 +11,19 @@ from aridcast.models.recipe import Member
 from aridcast.tracking.runs import OpenRun, Recorder
 from aridcast.training.candidate import Candidate
 from aridcast.training.fit import FitResult
+from aridcast.training.fit_files import save_fits
 from aridcast.training.refit import REFIT
 from aridcast.training.scoring import mean_scores
 
 TRAIN_RUN = "aridcast.train_run"
 FIT_COUNT = "aridcast.fits"
 MODEL = "aridcast.model"
+RECIPE = "aridcast.recipe"
+# Followed by the id of a later train run that took the candidate over.
+REUSED_BY = "aridcast.reused_by."
 PANEL_FILE = "panel.npz"
 FORECASTER_FOLDER = "forecaster"
+FITS_FILE = "fits.npz"
 FIT_KINDS = {FINAL: "fit", REFIT: "refit"}
 LEAD_METRICS = ["rmse", "skill", "hit_rate", "false_alarm_rate", "coverage", "width", "crps"]
 
@@ -35,7 +40,12 @@ def log_candidate(
         candidate.title,
         params={"model": name, "parts": parts} | _own_settings(next(iter(shares))),
         parent=train if nested else None,
-        tags={MODEL: name, TRAIN_RUN: train.id, FIT_COUNT: str(count)},
+        tags={
+            MODEL: name,
+            RECIPE: candidate.recipe.identity,
+            TRAIN_RUN: train.id,
+            FIT_COUNT: str(count),
+        },
         times=(min(f.started for f in candidate.fits), max(f.ended for f in candidate.fits)),
     ) as run:
         for member in candidate.introduces:
@@ -59,6 +69,7 @@ def log_candidate(
         run.log_tables({key: table for key, table in tables.items() if len(table.columns)})
         with run.artefacts() as folder:
             save_forecaster(candidate.forecaster, folder / FORECASTER_FOLDER)
+            save_fits(candidate, folder / FITS_FILE)
 
 
 def log_refit(recorder: Recorder, parent: OpenRun, member: Member, fit: FitResult) -> None:

@@ -2,8 +2,8 @@
 
 import json
 
-from aridcast.tracking.queries import search_runs
 from aridcast.tracking.runs import KIND, OpenRun, Recorder
+from aridcast.tracking.search import search_runs
 from aridcast.tracking.store import Experiment
 from aridcast.tuning.search import Trial
 
@@ -36,7 +36,6 @@ def earlier_trials(experiment: Experiment, search: str) -> list[Trial]:
             run.data.metrics["early_rmse"],
             run.data.metrics["cv_rmse"],
         )
-        for run in search_runs(experiment, {KIND: "trial", SEARCH: search})
-        if run.info.status == "FINISHED"
+        for run in search_runs(experiment, {KIND: "trial", SEARCH: search}, "FINISHED")
     ]
     return sorted(trials, key=lambda trial: trial.number)

@@ -1,5 +1,6 @@
 """A study's candidates: each model by itself, then ensembles and blends of the best networks."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -21,19 +22,18 @@ def candidate_count(plan: Plan) -> int:
 
 
 @contextmanager
-def candidates(plan: Plan) -> Iterator[Iterator[Candidate]]:
-    """The iterator gives each candidate once all its fits are in."""
+def candidates(plan: Plan, results: Results) -> Iterator[Iterator[Candidate]]:
+    """The iterator gives each candidate once all its fits are in. ``results`` are in already."""
     fits = sum(len(plan.fits(member)) for member in plan.networks.values())
     with dispatcher(plan.study.jobs, most=fits) as pool:
-        yield _contest(plan, pool)
+        yield _contest(plan, pool, results)
 
 
-def _contest(plan: Plan, pool: Dispatcher) -> Iterator[Candidate]:
-    results: Results = {}
+def _contest(plan: Plan, pool: Dispatcher, results: Results) -> Iterator[Candidate]:
     recipes = [Recipe.of(*named) for named in (plan.linear_models | plan.networks).items()]
     screened = []
     for candidate in fitted(plan, pool, recipes, results):
-        if candidate.introduces and not candidate.failure:
+        if candidate.recipe.name in plan.networks and not candidate.failure:
             screened.append((candidate.summary["cv_rmse"], candidate.recipe.name))
         yield candidate
 
@@ -58,8 +58,9 @@ def fitted(
     """Fit the members that ``results`` lacks, and add them to it."""
     members = list(dict.fromkeys(m for r in recipes for m in r.shares if m not in results))
     waiting, unlogged = list(recipes), {member for member in members if member.is_network}
-    for position, fits in pool.start([plan.fits(member) for member in members]):
-        results[members[position]] = fits
+    arriving = pool.start([plan.fits(member) for member in members])
+    for news in itertools.chain([{}], ({members[n]: fits} for n, fits in arriving)):
+        results |= news
         for recipe in [r for r in waiting if r.shares.keys() <= results.keys()]:
             introduces = tuple(member for member in recipe.shares if member in unlogged)
             waiting.remove(recipe)

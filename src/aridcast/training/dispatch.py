@@ -1,11 +1,11 @@
 """Fits spread over worker processes."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from aridcast.executor import CPU_TENSORFLOW, worker_count, workers
+from aridcast.executor import CPU_TENSORFLOW, completed, worker_count, workers
 from aridcast.training.fit import Fit, FitResult, run_fits
 
 
@@ -26,12 +26,16 @@ class Dispatcher:
             for position, fits in enumerate(groups)
             for share in ([fits] if position < whole else [[fit] for fit in reversed(fits)])
         }
-        done: dict[Fit, FitResult] = {}
-        for task in as_completed(tasks):
-            position, share = tasks[task]
-            done.update(zip(share, task.result(), strict=True))
-            if all(fit in done for fit in groups[position]):
-                yield position, [done.pop(fit) for fit in groups[position]]
+
+        def gathered() -> Iterator[tuple[int, list[FitResult]]]:
+            done: dict[Fit, FitResult] = {}
+            for task in completed(tasks):
+                position, share = tasks[task]
+                done.update(zip(share, task.result(), strict=True))
+                if all(fit in done for fit in groups[position]):
+                    yield position, [done.pop(fit) for fit in groups[position]]
+
+        return gathered()
 
 
 @contextmanager

@@ -2,18 +2,18 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from aridcast.data.panel import Panel
 from aridcast.features.folds import FINAL, Fold
 from aridcast.features.windows import LEAST_ANOMALY_MONTHS, Examples, examples, learnable_months
-from aridcast.models.chains import Network
+from aridcast.models.chains import Chains, Network, Start
 from aridcast.models.fitted import Fitted, RegionFit, Weights
 from aridcast.models.linear.terms import weighted_sums
 from aridcast.models.recipe import Member
-from aridcast.settings import Study
+from aridcast.settings import LEADS, Study
 from aridcast.training.base import fit_base
 from aridcast.training.held_out import MOST_SHUFFLES, HeldOut, Predictions
 
@@ -79,7 +79,10 @@ def run_fit(fit: Fit) -> FitResult:
             shuffles = min(fit.years, MOST_SHUFFLES)
             result.predictions = held_out.predictions(shuffles, study)
         if not fit.is_cv:
-            result.fitted = Fitted(regions, [weights])
+            paths = Chains(regions, Start.after(fit.panel, LEADS), member.window).run(network)
+            own = zip(regions.items(), paths, strict=True)
+            expecting = {region: replace(each, expected=path) for (region, each), [path] in own}
+            result.fitted = Fitted(expecting, [weights])
     except FloatingPointError as error:
         result.failure = str(error)
     result.ended = time.time()
