@@ -6,19 +6,23 @@ dependencies:
   # The dependencies of pyproject.toml; a test keeps the two alike.
   - pip:
       - filelock>=3.16
+      - jinja2>=3.1
       - keras>=3.16,<4
       - loky>=3.7
       - matplotlib>=3.10
       - mlflow>=3.19,<4
       - netcdf4>=1.7
       - numpy>=2
+      - openpyxl>=3.1
       - optuna>=5.1,<6
       - pandas>=3.1
       - pooch>=1.9
       - psutil>=6
+      - pyarrow>=20
       - pydantic>=2.12
       - pyyaml>=6
       - requests>=2.32
+      - rich>=14
       - scikit-learn>=1.8
       - scipy>=1.15
       - sqlalchemy>=2

@@ -57,6 +57,7 @@ def test_version_2_forecasts_its_earlier_numbers_and_stays_the_champion(tmp_path
     restored(tmp_path, 2)
     assert_as_stored(aridcast.forecast("old").forecast, 2, "forecast")
     assert aridcast.select("old").version == 1
+    assert "version 1, the champion" in aridcast.report("old").html
 
 
 def test_version_1_is_ranked_and_registered_as_before_but_cannot_forecast(tmp_path):

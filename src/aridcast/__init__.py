@@ -7,26 +7,33 @@ from typing import TYPE_CHECKING, Any
 from aridcast.errors import AridcastError, InputError, NoModelError
 
 if TYPE_CHECKING:
+    from aridcast.steps.check import check
     from aridcast.steps.compare_optimizers import compare_optimizers
     from aridcast.steps.forecast import forecast
+    from aridcast.steps.init import init
     from aridcast.steps.project import project
     from aridcast.steps.registry import history, list_models, promote, rollback, show
+    from aridcast.steps.report import report
     from aridcast.steps.run import run
     from aridcast.steps.select import select
     from aridcast.steps.spei import spei
     from aridcast.steps.train import train
     from aridcast.steps.tune import tune
+    from aridcast.steps.ui import ui
 
 __all__ = [
     "AridcastError",
     "InputError",
     "NoModelError",
+    "check",
     "compare_optimizers",
     "forecast",
     "history",
+    "init",
     "list_models",
     "project",
     "promote",
+    "report",
     "rollback",
     "run",
     "select",
@@ -34,6 +41,7 @@ __all__ = [
     "spei",
     "train",
     "tune",
+    "ui",
 ]
 __version__ = "0.3.0"
 _MODULES = dict.fromkeys(("history", "list_models", "promote", "rollback", "show"), "registry")

@@ -1,18 +1,13 @@
 """The command line. Each command is one call of the function of the same name."""
 
-import io
-import logging
-import os
-import signal
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shlex
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 import aridcast
+from aridcast.terminal import terminal
 
 app = typer.Typer(
     help=aridcast.__doc__,
@@ -36,13 +31,15 @@ NewName = Annotated[
 ]
 Data = Annotated[
     list[str] | None,
-    typer.Option("--data", metavar="[VARIABLE=]FILE", help="A monthly CSV table. Repeatable."),
+    typer.Option(
+        "--data", metavar="[VARIABLE=]FILE", help="CSV, xlsx, Parquet or NetCDF. Repeatable."
+    ),
 ]
 Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting; VALUE is YAML. Repeatable."),
 ]
-Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for result tables.")]
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for the results.")]
 Evaluation = Annotated[
     str | None, typer.Option(metavar="ID", help="An evaluation other than the newest complete one.")
 ]
@@ -62,9 +59,10 @@ OUT = Path("out")
 def run(
     study: Study, data: Data = None, set: Set = None, name: NewName = None, out: Out = OUT
 ) -> None:
-    """Train, select, forecast and project."""
-    with _terminal(out):
-        aridcast.run(study, data, set=set, name=name, out=out)
+    """Train, select, forecast, project and report."""
+    with terminal():
+        result = aridcast.run(study, data, set=set, name=name, out=out)
+    _next(out, "ui", result.trained.name)
 
 
 @app.command()
@@ -72,9 +70,9 @@ def train(
     study: Study, data: Data = None, set: Set = None, name: NewName = None, out: Out = OUT
 ) -> None:
     """Fit and cross-validate every model of a study."""
-    with _terminal(out):
+    with terminal():
         trained = aridcast.train(study, data, set=set, name=name, out=out)
-    typer.echo(f'Next: aridcast select "{trained.name}"')
+    _next(out, "select", trained.name)
 
 
 @app.command()
@@ -88,11 +86,11 @@ def tune(
     out: Out = OUT,
 ) -> None:
     """Search network settings on the CV folds, and train the best as a candidate."""
-    with _terminal(out):
+    with terminal():
         tuned = aridcast.tune(
             study, data, set=set, name=name, trials=trials, minutes=minutes, out=out
         )
-    typer.echo(f'Next: aridcast select "{tuned.name}"')
+    _next(out, "select", tuned.name)
 
 
 @app.command()
@@ -106,10 +104,11 @@ def compare_optimizers(
     out: Out = OUT,
 ) -> None:
     """Train the study's first architecture with each optimizer, at default and tuned rates."""
-    with _terminal(out):
-        aridcast.compare_optimizers(
+    with terminal():
+        compared = aridcast.compare_optimizers(
             study, data, set=set, name=name, seeds=seeds, trials=trials, out=out
         )
+    _next(out, "select", compared.trained.name)
 
 
 @app.command()
@@ -117,9 +116,9 @@ def select(
     name: Name, data: Data = None, set: Set = None, evaluation: Evaluation = None, out: Out = OUT
 ) -> None:
     """Register the best CV-stable model, and promote it if it passes the gates."""
-    with _terminal(out):
+    with terminal():
         aridcast.select(name, data, set=set, evaluation=evaluation, out=out)
-    typer.echo(f'Next: aridcast forecast "{name}"')
+    _next(out, "forecast", name)
 
 
 @app.command()
@@ -132,17 +131,60 @@ def forecast(
     out: Out = OUT,
 ) -> None:
     """Forecast the coming 12 months with the champion, from newer --data if given."""
-    with _terminal(out):
+    with terminal():
         aridcast.forecast(
             name, data, set=set, rain_outlook=rain_outlook, rain_months=rain_months, out=out
         )
+    _next(out, "report", name)
 
 
 @app.command()
 def project(name: Name, data: Data = None, set: Set = None, out: Out = OUT) -> None:
     """Project the champion, or a model's folder such as ./model, under climate scenarios."""
-    with _terminal(out):
-        aridcast.project(name, data, set=set, out=out)
+    with terminal():
+        projected = aridcast.project(name, data, set=set, out=out)
+    if projected.run_id:
+        _next(out, "report", name)
+
+
+@app.command()
+def report(name: Name, data: Data = None, set: Set = None, out: Out = OUT) -> None:
+    """Write report.html, with its figures and tables."""
+    with terminal():
+        aridcast.report(name, data, set=set, out=out)
+    _next(out, "ui", name)
+
+
+@app.command()
+def check(
+    data: Data = None,
+    set: Set = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the tidy table.")] = None,
+) -> None:
+    """Show what is understood of your files."""
+    with terminal():
+        aridcast.check(data, set=set, out=out)
+
+
+@app.command()
+def init(study: Study, file: Path) -> None:
+    """Write a study file to edit."""
+    with terminal():
+        aridcast.init(study, file)
+
+
+@app.command()
+def ui(
+    name: Annotated[
+        str | None, typer.Argument(help="The study to show.", show_default="the latest")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, show_default="5000, or a free one")
+    ] = None,
+) -> None:
+    """Browse the runs in MLflow, on this machine only."""
+    with terminal():
+        aridcast.ui(name, port=port)
 
 
 @app.command()
@@ -166,7 +208,7 @@ def spei(
     set: Set = None,
 ) -> None:
     """Compute SPEI or SPI from monthly weather."""
-    with _terminal():
+    with terminal():
         aridcast.spei(
             data,
             scale or (),
@@ -185,21 +227,21 @@ def spei(
 @registry.command("list")
 def list_models() -> None:
     """The registered models."""
-    with _terminal():
+    with terminal():
         aridcast.list_models()
 
 
 @registry.command()
 def show(name: Name) -> None:
     """Every version, and the champion's model card."""
-    with _terminal():
+    with terminal():
         aridcast.show(name)
 
 
 @registry.command()
 def history(name: Name) -> None:
     """Who moved the champion, when and why."""
-    with _terminal():
+    with terminal():
         aridcast.history(name)
 
 
@@ -211,35 +253,16 @@ def promote(
     force: Annotated[bool, typer.Option("--force", help="Override the policy.")] = False,
 ) -> None:
     """Make a version the champion, if it passes the gates."""
-    with _terminal():
+    with terminal():
         aridcast.promote(name, version, reason=reason, force=force)
 
 
 @registry.command()
 def rollback(name: Name, reason: Reason = "") -> None:
     """Go back to the champion before this one."""
-    with _terminal():
+    with terminal():
         aridcast.rollback(name, reason=reason)
 
 
-@contextmanager
-def _terminal(out: Path | None = None) -> Iterator[None]:
-    """Progress on standard output; a user's error as one message and its exit status."""
-    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
-    # A scheduler's stop request should close runs and workers as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    logger = logging.getLogger("aridcast")
-    logger.setLevel(logging.INFO)
-    logger.handlers = [logging.StreamHandler(sys.stdout)]
-    logger.propagate = False
-    # A closed pipe, as after `| head`, is no reason for a traceback.
-    logging.raiseExceptions = False
-    try:
-        yield
-    except aridcast.AridcastError as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(error.exit_status) from None
-    if out:
-        typer.echo(f"\nThe tables are in {out}. `mlflow ui` shows the runs.")
+def _next(out: Path, *command: str) -> None:
+    typer.echo(f"\nThe results are in {out}.\nNext: {shlex.join(['aridcast', *command])}")

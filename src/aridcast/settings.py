@@ -72,6 +72,30 @@ class Columns(Section):
     pet: SomeNames | None = None
     balance: SomeNames | None = None
     latitude: SomeNames | None = None
+    longitude: SomeNames | None = None
+
+
+class Units(Section):
+    """Of the user's files, where they are not mm a month and °C and the files do not say so."""
+
+    precipitation: str | None = None
+    pet: str | None = None
+    balance: str | None = None
+    temperature: str | None = None
+    tmin: str | None = None
+    tmax: str | None = None
+
+
+class ScaleFactors(Section):
+    """What the files' numbers are multiplied by, before their units count."""
+
+    target: PositiveFloat = 1
+    precipitation: PositiveFloat = 1
+    pet: PositiveFloat = 1
+    balance: PositiveFloat = 1
+    temperature: PositiveFloat = 1
+    tmin: PositiveFloat = 1
+    tmax: PositiveFloat = 1
 
 
 class Drought(Section):
@@ -189,6 +213,8 @@ class Study(Section):
     source: Download | Literal["simulated"] | None = None
     encoding: str = "utf-8"
     columns: Columns = Columns()
+    units: Units = Units()
+    scale_factors: ScaleFactors = ScaleFactors()
     regions: SomeNames | None = None
     coordinates: str | None = None
     drought: Drought | None = None

@@ -15,7 +15,7 @@ from aridcast.settings import Drought, Policy, Scenario, Section, Study
 Overrides = Mapping[str, Any] | Sequence[str] | None
 FilePath = str | os.PathLike[str]
 FILE_SETTINGS = ("policy", "scenarios", "coordinates")
-READING_SETTINGS = ("columns", "encoding", "regions")
+READING_SETTINGS = ("columns", "units", "scale_factors", "encoding", "regions", "coordinates")
 _Settings = TypeVar("_Settings", bound=Section)
 
 
@@ -40,6 +40,10 @@ def load_study(study: FilePath, overrides: Overrides = None) -> Study:
     values: dict[str, Any] = {}
     _apply(values, _read_mapping(path), path.parent)
     return _study(values, overrides)
+
+
+def study_text(study: FilePath) -> str:
+    return _locate(study, "pipelines", "study").read_text("utf-8-sig")
 
 
 def load_policy(policy: str) -> Policy:
@@ -67,7 +71,7 @@ def flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _study(values: dict[str, Any], overrides: Overrides) -> Study:
-    _apply(values, _as_mapping(overrides), Path.cwd())
+    _apply(values, as_mapping(overrides), Path.cwd())
     return _validated(Study, values)
 
 
@@ -83,7 +87,7 @@ def _apply(values: dict[str, Any], changes: Mapping[str, Any], folder: Path) -> 
             holder[leaf] = _anchored(key, value, folder)
 
 
-def _as_mapping(overrides: Overrides) -> Mapping[str, Any]:
+def as_mapping(overrides: Overrides) -> Mapping[str, Any]:
     if isinstance(overrides, Mapping):
         return overrides
     parsed = {}

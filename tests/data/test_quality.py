@@ -24,7 +24,7 @@ def test_default_drops_only_impossible_values():
 @pytest.mark.parametrize(
     ("column", "change", "message"),
     [
-        ("evi", lambda v: v * 10_000, "multiply it by 0.0001"),
+        ("evi", lambda v: v * 10_000, "scale_factors.target=0.0001"),
         ("temperature", lambda v: v + 273.15, "kelvin"),
         ("precipitation", lambda v: v / 2.6e6, "kg m-2 s-1"),
         ("precipitation", lambda v: v - 5, "mm a month"),

@@ -23,7 +23,16 @@ def read(record, **settings):
     delimiter=st.sampled_from(",;\t"),
     decimal=st.sampled_from(".,"),
     dates=st.sampled_from(
-        ["%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%y", "%Y-%m", "%b %d, %Y", "%Y-%m-%dT%H:%MZ"]
+        [
+            "%Y-%m-%d",
+            "%m/%d/%Y",
+            "%d/%m/%Y",
+            "%d.%m.%y",
+            "%Y-%m",
+            "%b %d, %Y",
+            "%Y-%m-%dT%H:%MZ",
+            "%b%Y",
+        ]
     ),
     month_end=st.booleans(),
     title=st.sampled_from(["", "\ufeff", "Vegetation, monthly\n\n", "Date;today\n"]),
@@ -64,8 +73,21 @@ def test_files_are_joined_on_region_and_calendar_month():
     weather = RECORD.drop(columns="evi").assign(date=RECORD.date + pd.offsets.MonthEnd())
     weather.to_csv("b.csv", index=False)
     assert panel_of(["evi=a.csv", "b.csv"]).digest() == CLEAN
+    weather.assign(precipitation=1).to_csv("c.csv", index=False)
     with pytest.raises(InputError, match="repeats the precipitation"):
-        panel_of(["evi=a.csv", "b.csv", "b.csv"])
+        panel_of(["evi=a.csv", "b.csv", "c.csv"])
+
+
+def test_files_of_other_years_or_regions_are_stacked():
+    RECORD[RECORD.date < "2021"].to_csv("early.csv", index=False)
+    late = RECORD[RECORD.date >= "2020"]
+    for number, (_, rows) in enumerate(late.groupby("region")):
+        rows.drop(columns="region").to_csv(f"{number}.csv", index=False)
+    names = sorted(set(RECORD.region))
+    RECORD.query("region == @names[0]").to_csv("0.csv", index=False)
+    assert panel_of(["early.csv", "0.csv", f"region:{names[1].upper()}=1.csv"]).digest() == CLEAN
+    with pytest.raises(InputError, match=r"1\.csv is one series"):
+        panel_of(["early.csv", "1.csv"])
 
 
 def test_other_encoding_is_refused_with_the_setting_that_reads_it():
@@ -76,7 +98,7 @@ def test_other_encoding_is_refused_with_the_setting_that_reads_it():
 
 
 def test_region_names_stay_distinct_text():
-    names = ["01", "1", "NA", "None"]
+    names = ["01", "1", "NA", "None", "na"]
     one = RECORD[RECORD.region == "=1+1"]
     assert list(read(pd.concat(one.assign(region=name) for name in names)).series) == names
 

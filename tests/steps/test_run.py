@@ -65,6 +65,7 @@ def test_every_fit_fold_and_ensemble_is_a_nested_run_with_its_provenance(finishe
         ("select", "refit"): len({*model.outlook.members, *model.projection.members}),
         (None, "forecast"): 1,
         (None, "project"): 1,
+        (None, "report"): 1,
         ("project", "ensemble"): 6,
     }
     digest = panel_of(small_record()).digest()

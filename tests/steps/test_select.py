@@ -87,6 +87,7 @@ def test_selecting_again_adds_no_version_and_no_winner_leaves_the_champion(log_t
     log_training("b", cnn=0.4, climatology=0.9)
     with pytest.raises(aridcast.NoModelError, match="No network passed"):
         aridcast.select("s", out="out")
+    assert "None of the 2 models passed" in Path("out/report.html").read_text("utf-8")
     assert pd.read_csv("out/leaderboard.csv").selected.tolist() == [False, False]
     assert champion(client_in(tmp_path)).version == 1
 

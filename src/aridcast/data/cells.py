@@ -1,4 +1,4 @@
-"""Cells as numbers, months and region names."""
+"""Cells as numbers, calendar months and names."""
 
 import re
 from collections.abc import Sequence
@@ -6,20 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from aridcast.data.months import CALENDAR_MONTHS
 from aridcast.data.table import Table
-from aridcast.errors import InputError
 
 EMPTY = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
-FILL_VALUES = (-999, -9999, -3000)
+FILL_VALUES = (-999, -999.9, -9999, -9999.9, -3000, -32768)
 SPACED_THOUSANDS = "(?<=\\d)[ '\u00a0\u202f](?=\\d{3})"
-
-# Tried in this order; a time of day is removed first, and any separators become one space.
-DATE_FORMATS = (
-    *("%Y %m %d", "%m %d %Y", "%d %m %Y", "%Y %m", "%m %Y", "%Y%m", "%Y%m%d"),
-    *("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%b %Y", "%b%Y", "%B %Y", "%Y %b", "%Y %B"),
-    *("%m %d %y", "%d %m %y", "%d %b %y", "%b %y"),
-)
-TIME_OF_DAY = r"[T ]\s*\d{1,2}:\d{2}.*$"
 
 
 def _number_pattern(decimal: str, grouping: str) -> str:
@@ -59,31 +51,12 @@ def _number_text(text: pd.Series) -> pd.Series:
     return text.mask(text.str.casefold().isin(EMPTY))
 
 
-def months(table: Table, header: str) -> pd.Series:
-    """Month numbers. Of day-first and month-first, the reading that is monthly wins."""
-    text = table.text(header)
-    if header == "month" and "year" in table.headers and not text.str.contains(r"\d{4}").any():
-        text = table.text("year") + " " + text
-    text = text.astype("category")
-    distinct = text.cat.categories
-    spaced = distinct.str.replace(TIME_OF_DAY, "", regex=True).str.replace(
-        r"[\W_]+", " ", regex=True
-    )
-    readings = [
-        pd.to_datetime(spaced.str.strip(), format=form, errors="coerce") for form in DATE_FORMATS
-    ]
-    as_months = [pd.Series(12 * dates.year + dates.month - 1, distinct) for dates in readings]
-    best = max(as_months, key=lambda reading: (reading.count(), reading.nunique()))
-    if best.hasnans:
-        rule = "is not a date written like the others (2016-02-01 always works)"
-        raise table.fault(header, text.isin(distinct[best.isna()]), rule)
-    for other in as_months:
-        if not other.hasnans and other.nunique() == best.nunique() and (other != best).any():
-            raise InputError(
-                f"{table.origin}: the dates in '{header}' can be read in two ways. "
-                "Write them as 2016-02-01."
-            )
-    return text.map(best).astype(int)
+def calendar_months(table: Table, header: str) -> pd.Series:
+    """1 to 12, from numbers or English names."""
+    text = table.text(header, lambda t: t.str.casefold().str.replace(r"\.0*$", "", regex=True))
+    if (wrong := ~text.isin(CALENDAR_MONTHS)).any():
+        raise table.fault(header, wrong, "is not a calendar month, 1 to 12")
+    return text.map(CALENDAR_MONTHS).astype(int)
 
 
 def names(table: Table, header: str) -> pd.Series:

@@ -96,6 +96,13 @@ class Panel:
         series = {region: self.series[region].before(end) for region in regions}
         return replace(self, series=series, weather=None)
 
+    def renamed(self, region: str) -> Self:
+        """Its one series under that name."""
+        weather = self.weather and self.weather.renamed(region)
+        return replace(
+            self, series=dict(zip([region], self.series.values(), strict=True)), weather=weather
+        )
+
     def preceded_by(self, older: "Panel") -> Self:
         series = {r: s.preceded_by(older.series[r]) for r, s in self.series.items()}
         weather = self.weather

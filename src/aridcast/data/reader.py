@@ -1,115 +1,120 @@
-"""Long tables, one row for each region and month, joined into one record."""
+"""Tables of any layout, joined on region and calendar month into one record."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
-from aridcast.data import cells
-from aridcast.data.columns import INDICES, find, missing, plain
+from aridcast.data.columns import INDICES, SINGLE_REGION, USUAL_HEADERS, missing
+from aridcast.data.extract import Column, Source, columns_of
 from aridcast.data.months import month_label
-from aridcast.data.table import Table
 from aridcast.errors import InputError
-from aridcast.settings import LONGEST_SCALE, Study
+from aridcast.settings import Study
 
-SINGLE_REGION = "all"
-KEYS = ["region", "month"]
+VARIABLES = (
+    *INDICES,
+    "spei",
+    "precipitation",
+    "temperature",
+    "tmin",
+    "tmax",
+    "pet",
+    "balance",
+    "valid_pixels",
+)
 
 
 def read_record(
-    tables: Sequence[tuple[str | None, Table]],
-    study: Study,
-    required: Sequence[str],
-    optional: Sequence[str] = (),
+    sources: Sequence[Source], study: Study, required: Sequence[str], optional: Sequence[str] = ()
 ) -> pd.DataFrame:
     """A column for each of those roles that is found; the target's has its index's name.
 
-    Each table comes with the variable that the user said it holds, or None. Rows are indexed by
-    region and month, and sorted.
+    Rows are indexed by region and month, and sorted.
     """
-    roles = list(dict.fromkeys([*required, *optional]))
-    found: dict[str, pd.Series] = {}
-    index_name = ""
-    for variable, table in tables:
-        headers = _value_headers(table, variable, roles, study)
-        if repeated := headers.keys() & found.keys():
-            raise InputError(f"{table.origin} repeats the {min(repeated)} of an earlier file.")
-        if "target" in headers:
-            index_name = _index_name(f"{variable} {headers['target']}", study)
-        if headers:
-            found |= dict(_monthly_values(table, headers, study).items())
-
+    found = read_columns(sources, study, list(dict.fromkeys([*required, *optional])))
     for role in required:
-        if role not in found:
-            origins = ", ".join(table.origin for _, table in tables)
-            raise missing(role, [h for _, t in tables for h in t.headers], study.columns, origins)
-    if index_name in roles:
-        raise InputError(f"'{index_name}' is the target, so it cannot be one of the drivers.")
-    if not found:
+        if role not in (column.role for column in found):
+            origins = ", ".join(source.table.origin for source in sources)
+            raise missing(
+                role, [h for s in sources for h in s.table.headers], study.columns, origins
+            )
+    return joined(found, study)
+
+
+def read_columns(sources: Sequence[Source], study: Study, roles: Sequence[str]) -> list[Column]:
+    """In the order of the roles."""
+    chosen = set(study.columns.target or ()) & set(INDICES) or set(INDICES)
+    found: list[Column] = []
+    for source in sources:
+        if source.variable not in (None, *VARIABLES, *study.drivers):
+            known = ", ".join(dict.fromkeys([*VARIABLES, *study.drivers]))
+            raise InputError(
+                f"In VARIABLE=FILE, the variable is one of {known}; got '{source.variable}'."
+            )
+        if source.variable in set(INDICES) - chosen - set(roles):
+            continue
+        found += columns_of(source, roles, study)
+    targets = {column.variable for column in found if column.role == "target"}
+    if len(targets) > 1:
+        raise InputError(
+            f"The data hold both {' and '.join(sorted(targets))}. Choose one, as in "
+            f"--set columns.target={min(targets)}."
+        )
+    if both := targets.intersection(roles):
+        raise InputError(f"'{min(both)}' is the target, so it cannot be one of the drivers.")
+    return sorted(found, key=lambda column: roles.index(column.role))
+
+
+def variable_named(name: str) -> str:
+    """The variable that a usual header stands for, such as precipitation for rain."""
+    return next((v for v in VARIABLES if name in USUAL_HEADERS.get(v, ())), name)
+
+
+def joined(columns: Sequence[Column], study: Study) -> pd.DataFrame:
+    """Files may hold other variables, other regions or other years."""
+    if not columns:
         return pd.DataFrame()
-    record = pd.DataFrame({role: found[role] for role in roles if role in found})
-    return _chosen_regions(record.rename(columns={"target": index_name}).sort_index(), study)
+    record: dict[str, pd.Series] = {}
+    for column in _with_same_regions(columns):
+        values = column.values
+        if (earlier := record.get(column.variable)) is not None:
+            if (differs := (values - earlier).abs() > 1e-9).any():
+                region, month = differs.idxmax()
+                raise InputError(
+                    f"{column.origin} repeats the {column.variable} of an earlier file or sheet, "
+                    f"with another value for {region} in {month_label(month)}. If it is another "
+                    "region's, give it as --data region:NAME=FILE."
+                )
+            values = earlier.combine_first(values)
+        record[column.variable] = values
+    return _chosen_regions(pd.DataFrame(record).sort_index(), study)
 
 
-def _index_name(header: str, study: Study) -> str:
-    if not study.drought:
-        return "ndvi" if "ndvi" in header else "evi"
-    named = re.search(r"spei_?(\d+)", header)
-    scale = int(named[1]) if named else study.drought.scale
-    if not 1 <= scale <= LONGEST_SCALE:
-        raise InputError(
-            f"SPEI's scale is 1 to {LONGEST_SCALE} months; the target's header says {scale}."
-        )
-    return f"spei_{scale}"
-
-
-def _value_headers(
-    table: Table, variable: str | None, roles: Sequence[str], study: Study
-) -> dict[str, str]:
-    def header_of(role: str) -> str | None:
-        return find(role, table.headers, study.columns, table.origin)
-
-    if variable is None:
-        return {role: header for role in roles if (header := header_of(role))}
-    indices = ("spei",) if study.drought else INDICES
-    role = "target" if variable in indices else variable
-    if role not in roles:
-        known = ", ".join(name for r in roles for name in (indices if r == "target" else [r]))
-        raise InputError(f"In VARIABLE=FILE, the variable is one of {known}; got '{variable}'.")
-    keys = ("", "year", header_of("date"), header_of("region"))
-    others = [header for header in table.headers if header not in keys]
-    if plain(variable) in others:
-        return {role: plain(variable)}
-    if header := others[0] if len(others) == 1 else header_of(role):
-        return {role: header}
-    raise missing(role, table.headers, study.columns, table.origin)
-
-
-def _monthly_values(table: Table, headers: dict[str, str], study: Study) -> pd.DataFrame:
-    date = find("date", table.headers, study.columns, table.origin)
-    region = find("region", table.headers, study.columns, table.origin)
-    if date is None:
-        raise missing("date", table.headers, study.columns, table.origin)
-    if region is None and study.columns.region:
-        raise missing("region", table.headers, study.columns, table.origin)
-
-    numbers = cells.numbers(table, list(headers.values()))
-    rows = pd.DataFrame({role: numbers[header] for role, header in headers.items()})
-    rows["month"] = cells.months(table, date)
-    rows["region"] = cells.required_names(table, region) if region else SINGLE_REGION
-    rows = rows.drop_duplicates()
-    if (again := rows.duplicated(KEYS)).any():
-        line = again.idxmax()
-        month = month_label(rows["month"][line])
-        raise InputError(
-            f"{table.origin}, row {line}: {rows['region'][line]} has {month} twice, with "
-            "different values. Keep one row for each region and month."
-            if region
-            else f"{table.origin}, row {line}: {month} comes twice and there is no region "
-            "column. Keep one row a month, or name the column with --set columns.region=HEADER."
-        )
-    return rows.set_index(KEYS)
+def _with_same_regions(columns: Sequence[Column]) -> list[Column]:
+    """Names that differ in letter case alone are one region, unless they share a month."""
+    counts = pd.concat(c.values.groupby("region").size() for c in columns).groupby(
+        "region", sort=False
+    )
+    names = counts.sum().sort_values(ascending=False, kind="stable").index
+    same: dict[str, str] = {}
+    if SINGLE_REGION in names and len(names) > 1:
+        lone = [c for c in columns if list(c.values.index.unique("region")) == [SINGLE_REGION]]
+        if lone and len(names) > 2:
+            raise InputError(
+                f"{lone[0].origin} is one series, and the other data have regions. Name its region "
+                "column with --set columns.region=HEADER, or give it as --data region:NAME=FILE."
+            )
+        same = {SINGLE_REGION: names.drop(SINGLE_REGION)[0]} if lone else {}
+    folded = names.str.casefold()
+    for key in folded[folded.duplicated()].unique():
+        first, *others = names[folded == key]
+        merged = dict.fromkeys(others, first)
+        if all(c.values.rename(merged, level="region").index.is_unique for c in columns):
+            same |= merged
+    return [
+        replace(c, values=c.values.rename(same, level="region")) if same else c for c in columns
+    ]
 
 
 def _chosen_regions(record: pd.DataFrame, study: Study) -> pd.DataFrame:

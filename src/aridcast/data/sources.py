@@ -2,16 +2,23 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 from urllib.parse import urlsplit
 
 import pandas as pd
-import pooch
 
+from aridcast.data.columns import plain
+from aridcast.data.extract import Source
+from aridcast.data.files import read_tables
+from aridcast.data.layouts import lengthened
+from aridcast.data.netcdf import SUFFIXES, read_netcdf
+from aridcast.data.power import with_power_facts
+from aridcast.data.reader import VARIABLES, variable_named
 from aridcast.data.simulator import simulated_sample
-from aridcast.data.table import Table, from_frame, read_csv
+from aridcast.data.table import Table, from_frame
 from aridcast.errors import InputError
 from aridcast.settings import Download, Study
 from aridcast.study_files import FilePath
@@ -19,12 +26,13 @@ from aridcast.study_files import FilePath
 Data: TypeAlias = FilePath | pd.DataFrame | Sequence[FilePath] | None
 
 SIMULATED = "simulated"
+REGION_LABEL = "region:"
 # Of the simulated sample in a drought study.
 DROUGHT_YEARS, LATITUDE = 120, 35.0
 
 
-def load_tables(data: Data, study: Study) -> list[tuple[str | None, Table]]:
-    """The data given, or else the study's own source, each with any variable it was given as."""
+def load_sources(data: Data, study: Study) -> list[Source]:
+    """The data given, or else the study's own source."""
     if is_simulated(data, study):
         data = (
             simulated_sample(DROUGHT_YEARS).assign(latitude=LATITUDE)
@@ -36,8 +44,27 @@ def load_tables(data: Data, study: Study) -> list[tuple[str | None, Table]]:
             raise InputError("This study has no data of its own. Give a file with --data.")
         data = _download(study.source)
     if isinstance(data, pd.DataFrame):
-        return [(None, from_frame(data))]
-    return [(name, read_csv(path, study.encoding, study.columns)) for name, path in _files(data)]
+        return [_source(from_frame(data), None)]
+    return [_source(table, label) for label, path in _files(data) for table in _tables(path, study)]
+
+
+def _tables(path: Path, study: Study) -> list[Table]:
+    return (
+        [read_netcdf(path, study)] if path.suffix.lower() in SUFFIXES else read_tables(path, study)
+    )
+
+
+def _source(table: Table, label: str | None) -> Source:
+    """Among several sheets, one's name may say what it holds."""
+    table = with_power_facts(lengthened(table))
+    if label and label.startswith(REGION_LABEL):
+        return Source(
+            table, region=unicodedata.normalize("NFC", label.removeprefix(REGION_LABEL).strip())
+        )
+    if label:
+        return Source(table, variable_named(plain(label)))
+    sheet = variable_named(plain(table.sheet))
+    return Source(table, sheet if sheet in VARIABLES else None)
 
 
 def is_simulated(data: Data, study: Study) -> bool:
@@ -64,7 +91,7 @@ def source_paths(data: Data) -> list[Path]:
 def _files(data: Data) -> list[tuple[str | None, Path]]:
     files: list[tuple[str | None, Path]] = []
     for entry in [data] if isinstance(data, str | os.PathLike) else data or ():
-        labelled = re.fullmatch(r"(\w+)=(.+)", str(entry))
+        labelled = re.fullmatch(rf"(\w+|{REGION_LABEL}[^=]+)=(.+)", str(entry))
         if labelled and not os.path.exists(entry):
             files.append((labelled[1], Path(labelled[2]).expanduser()))
         else:
@@ -77,6 +104,8 @@ def _file_name(source: Download) -> PurePosixPath:
 
 
 def _download(source: Download) -> Path:
+    import pooch
+
     pooch.get_logger().setLevel("WARNING")
     name = _file_name(source).name
     try:

@@ -6,6 +6,9 @@ import numpy as np
 
 from aridcast.errors import InputError
 
+AMOUNTS = ("precipitation", "pet", "balance")
+TEMPERATURES = ("temperature", "tmin", "tmax")
+
 # mm in one unit, and whether that is a day's rather than a month's.
 _WATER = {
     **dict.fromkeys(("mm", "mm/month", "mm/mon", "kg/m2", "kg/m2/month"), (1, False)),
@@ -15,7 +18,8 @@ _WATER = {
     **dict.fromkeys(("in", "inch", "inches"), (25.4, False)),
     "cm": (10, False),
     "m": (1000, False),
-    "m/day": (1000, True),
+    **dict.fromkeys(("m/day", "m/d"), (1000, True)),
+    "m/s": (86_400_000, True),
 }
 # The value at 0 °C, and the size of a degree Celsius.
 _HEAT = {
@@ -25,8 +29,14 @@ _HEAT = {
 }
 
 
-def in_millimetres(values: np.ndarray, unit: str, days: np.ndarray) -> np.ndarray:
-    """``days`` is how many each value covers."""
+def converted(variable: str, values: np.ndarray, unit: str | None, days: np.ndarray) -> np.ndarray:
+    """``days`` is how many each value covers. Other variables have no unit."""
+    if unit and variable in AMOUNTS:
+        return _in_millimetres(values, unit, days)
+    return _in_celsius(values, unit) if unit and variable in TEMPERATURES else values
+
+
+def _in_millimetres(values: np.ndarray, unit: str, days: np.ndarray) -> np.ndarray:
     # "kg m-2 s-1" and "kg/m2/s" are one unit.
     spelled = re.sub(r"[\s.]*([a-z]+)[*^]*-(\d)", r"/\1\2", unit.casefold().strip())
     spelled = re.sub(r"(?<=[a-z])1|[\s^]", "", spelled).replace("²", "2")
@@ -36,7 +46,7 @@ def in_millimetres(values: np.ndarray, unit: str, days: np.ndarray) -> np.ndarra
     return values * size * (days if daily else 1)
 
 
-def in_celsius(values: np.ndarray, unit: str) -> np.ndarray:
+def _in_celsius(values: np.ndarray, unit: str) -> np.ndarray:
     spelled = re.sub(r"deg(rees?)?|[°_\s]", "", unit.casefold())
     if spelled not in _HEAT:
         raise InputError(f"Unknown unit of temperature '{unit}'. There are: C, K, F.")

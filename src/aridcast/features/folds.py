@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.model_selection import TimeSeriesSplit
 
 from aridcast.data.months import january, span_label
 from aridcast.data.panel import Panel, Series
@@ -77,6 +76,9 @@ def make_folds(panel: Panel, split: Split, cv: CrossValidation) -> list[Fold]:
 
 
 def _equal_blocks(months: range, count: int) -> list[range]:
+    # Imported on use, since it takes a second.
+    from sklearn.model_selection import TimeSeriesSplit
+
     return [months[held[0] : held[-1] + 1] for _, held in TimeSeriesSplit(count).split(months)]
 
 

@@ -17,6 +17,7 @@ from aridcast.data.panel import Panel, Series
 from aridcast.indices.classes import SEVERE_OR_WORSE
 from aridcast.indices.index_fit import IndexFit
 from aridcast.indices.standardise import BOUND, fit_parameters, running_sums, standardise
+from aridcast.progress import step_done
 from aridcast.projection import analyses
 from aridcast.projection.analyses import annual_means, decade_means, late_mean
 from aridcast.projection.bands import Columns, band, chance, change
@@ -51,10 +52,11 @@ def obstacle(name: str, history: Panel) -> str | None:
 def drought_ensembles(plan: ProjectionPlan) -> Iterator[list[Ensemble]]:
     """For each region, the ensembles of its scenarios."""
     fit = IndexFit.model_validate(plan.history.index_fit)
-    for name in plan.history.series:
+    for number, name in enumerate(plan.history.series, start=1):
         region, changes = _Region(plan, fit, name), plan.changes(name)
         baseline = region.paths(changes[BASELINE])
         yield [region.ensemble(*scenario, baseline) for scenario in changes.items()]
+        step_done("Projecting", number, len(plan.history.series))
 
 
 class _Paths(NamedTuple):

@@ -1,6 +1,5 @@
 """A saved model's projection. Nothing here needs MLflow."""
 
-import logging
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -19,8 +18,6 @@ from aridcast.projection.rollouts import check_device, most_chunks, rollouts
 from aridcast.projection.tables import projection_tables
 from aridcast.projection.vegetation import observed_tables, vegetation_ensembles
 from aridcast.settings import Study
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +54,8 @@ class Projector:
                 record = observed_tables(plan, plan.observed)
             else:
                 regions = drought_ensembles(plan)
-            for number, own in enumerate(regions, start=1):
+            for own in regions:
                 for ensemble in own:
                     on_each(ensemble)
                 ensembles += own
-                log.info("[%d/%d] %s", number, len(plan.climate), own[0].region)
         return projection_tables(plan, ensembles, record)

@@ -14,6 +14,7 @@ import numpy as np
 from aridcast.errors import InputError
 from aridcast.executor import in_order, load_module, worker_count, workers
 from aridcast.models.forecaster import Forecaster
+from aridcast.progress import step_done
 from aridcast.projection.chunk import Chunk, Forcing, device_in_use, run_chunk
 from aridcast.projection.plan import ProjectionPlan
 from aridcast.projection.refits import Refits, fit_refits
@@ -103,12 +104,14 @@ class Rollouts:
         )
         chunks = (chunk for own in planned for chunk in own.chunks(forecaster, self.device))
         results = in_order(self.pool, run_chunk, chunks, ahead=2 * self.count)
+        done, total = 0, len(plan.chains) * len(plan.climate)
         for own in awaited:
             shape = len(own.forcings), len(plan.chains), len(plan.months(own.region))
             paths, times = np.empty(shape, np.float32), []
             for chains, result in zip(own.shares(self.device), results, strict=False):
                 paths[:, chains.start : chains.stop] = result.paths
                 times += [result.started, result.ended]
+                step_done("Projecting", done := done + len(chains), total)
             by_forcing = dict(zip(own.forcings, paths, strict=True))
             yield RegionPaths(own, by_forcing, self.device, (min(times), max(times)))
 

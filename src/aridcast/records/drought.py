@@ -8,11 +8,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from aridcast.data.columns import SINGLE_REGION
+from aridcast.data.extract import Source
 from aridcast.data.months import month_label
 from aridcast.data.panel import Panel, Series
 from aridcast.data.quality import control_quality
 from aridcast.data.reader import read_record
-from aridcast.data.table import Table
 from aridcast.errors import InputError
 from aridcast.features.folds import make_folds
 from aridcast.indices.index_fit import IndexFit
@@ -22,23 +23,23 @@ from aridcast.settings import Drought, Study
 
 log = logging.getLogger(__name__)
 
-Tables = Sequence[tuple[str | None, Table]]
+Sources = Sequence[Source]
 
 
-def panel_of(tables: Tables, study: Study, drought: Drought) -> Panel:
-    named = bool(study.columns.target) or any(variable == "spei" for variable, _ in tables)
-    headers = [header for _, table in tables for header in table.headers]
-    has_series = named or not set(headers).isdisjoint(_spei_headers(drought))
+def panel_of(sources: Sources, study: Study, drought: Drought) -> Panel:
+    named = bool(study.columns.target) or any(source.variable == "spei" for source in sources)
+    headers = [header for source in sources for header in source.table.headers]
+    has_series = named or not set(headers).isdisjoint(spei_headers(drought))
     if drought.input == "series" or (drought.input == "auto" and has_series):
-        return ready_series(tables, study, drought)
-    record = read_record(tables, study, study.drivers, WEATHER_COLUMNS)
+        return ready_series(sources, study, drought)
+    record = read_record(sources, study, study.drivers, WEATHER_COLUMNS)
     if record.columns.intersection(["precipitation", "balance"]).size:
         return _from_weather(record, study, drought)
 
     others = [header for header in headers if re.fullmatch(r"spei_?\d+", header)]
     if len(others) == 1 and drought.input == "auto":
         log.warning("The data have no SPEI-%d, so the target is %s.", drought.scale, others[0])
-        return ready_series(tables, study, drought, others)
+        return ready_series(sources, study, drought, others)
     remedy = "Name one with --set columns.target=HEADER or --set columns.precipitation=HEADER."
     if others:
         remedy = f"Set columns.target to one of: {', '.join(others[:12])}."
@@ -48,19 +49,21 @@ def panel_of(tables: Tables, study: Study, drought: Drought) -> Panel:
 
 
 def ready_series(
-    tables: Tables, study: Study, drought: Drought, headers: Sequence[str] = ()
+    sources: Sources, study: Study, drought: Drought, headers: Sequence[str] = ()
 ) -> Panel:
-    target = study.columns.target or tuple(headers) or _spei_headers(drought)
+    target = study.columns.target or tuple(headers) or spei_headers(drought)
     columns = study.columns.model_copy(update={"target": target})
     study = study.model_copy(update={"columns": columns})
-    return control_quality(read_record(tables, study, ["target", *study.drivers]), study.quality)
+    return control_quality(read_record(sources, study, ["target", *study.drivers]), study.quality)
 
 
-def recent_balance(tables: Tables, study: Study, trained_on: Panel) -> Panel:
+def recent_balance(sources: Sources, study: Study, trained_on: Panel) -> Panel:
     """Newer weather on a model's calibration. Its SPEI waits for the months before it."""
-    record = read_record(tables, study, study.drivers, WEATHER_COLUMNS)
+    record = read_record(sources, study, study.drivers, WEATHER_COLUMNS)
     if record.empty:
         raise InputError("The model was trained on weather, and these data have none.")
+    if len(trained_on.series) == 1:
+        record = record.rename({SINGLE_REGION: next(iter(trained_on.series))}, level="region")
     weather, fit = Weather.of(record, None), IndexFit.model_validate(trained_on.index_fit)
     return _balance_panel(trained_on.variables, weather, fit)
 
@@ -81,7 +84,7 @@ def with_spei(panel: Panel) -> Panel:
     return replace(panel, series={r: indexed(r, series) for r, series in panel.series.items()})
 
 
-def _spei_headers(drought: Drought) -> tuple[str, ...]:
+def spei_headers(drought: Drought) -> tuple[str, ...]:
     scale = drought.scale
     return f"spei_{scale}", f"spei{scale}", f"spei_{scale:02}", f"spei{scale:02}", "spei"
 

@@ -10,7 +10,7 @@ from aridcast.settings import Study
 from aridcast.steps.model_in_use import ModelInUse
 from aridcast.tracking.connection import UnknownNameError
 from aridcast.tracking.registry import champion_of
-from aridcast.tracking.runs import Recorder
+from aridcast.tracking.runs import MODEL_URI, Recorder
 from aridcast.tracking.store import Experiment, open_experiment
 
 
@@ -20,7 +20,7 @@ class Champion(ModelInUse):
     version: int
 
     def recorder(self, study: Study, panel: Panel) -> Recorder:
-        return Recorder(self.experiment, study, panel, {"aridcast.model_uri": self.uri})
+        return Recorder(self.experiment, study, panel, {MODEL_URI: self.uri})
 
 
 @contextmanager

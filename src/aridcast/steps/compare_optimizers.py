@@ -12,9 +12,9 @@ from aridcast.errors import InputError
 from aridcast.models.chains import Start
 from aridcast.models.prediction import predict
 from aridcast.models.recipe import Recipe
-from aridcast.report import comparison, comparison_figures
-from aridcast.report.out_folder import write_figures, write_tables
-from aridcast.report.tables import labelled
+from aridcast.reporting import comparison, comparison_figures
+from aridcast.reporting.out_folder import write_figures, write_tables
+from aridcast.reporting.tables import labelled
 from aridcast.settings import OPTIMIZERS
 from aridcast.steps.training_run import TrainingRun, TrainResult, prepare, training_run
 from aridcast.study_files import FilePath, Overrides

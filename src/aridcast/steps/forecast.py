@@ -9,7 +9,7 @@ from aridcast.data.sources import Data
 from aridcast.errors import NoModelError
 from aridcast.executor import CPU_TENSORFLOW, load_module, workers
 from aridcast.outlook.rain_outlook import RainChances, RainOutlook
-from aridcast.report.out_folder import check_writable, write_tables
+from aridcast.reporting.out_folder import check_writable, write_tables
 from aridcast.study_files import FilePath, Overrides
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def forecast(
         pool.submit(load_module, "aridcast.models.runner")
         from aridcast.models.prediction import predict
         from aridcast.outlook.plan import make_outlook
-        from aridcast.report.forecast_summary import forecast_summary
+        from aridcast.reporting.forecast_summary import forecast_summary
         from aridcast.steps.champion import open_champion
 
         with open_champion(name) as champion:

@@ -12,8 +12,8 @@ from aridcast.errors import InputError
 from aridcast.models.saved_model import SavedModel
 from aridcast.projection.projector import Projector
 from aridcast.projection.tables import PROJECTION_TABLES
-from aridcast.report.out_folder import check_writable, remove_model_tables, write_tables
-from aridcast.report.projection_summary import projection_findings, projection_overview
+from aridcast.reporting.out_folder import check_writable, remove_model_tables, write_tables
+from aridcast.reporting.projection_summary import projection_findings, projection_overview
 from aridcast.steps.model_in_use import ModelInUse
 from aridcast.study_files import FilePath, Overrides
 

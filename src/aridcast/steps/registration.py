@@ -12,7 +12,7 @@ from aridcast.data.panel import Panel
 from aridcast.digests import digest_of
 from aridcast.models.forecaster import Forecaster
 from aridcast.models.saved_model import SavedModel
-from aridcast.report.model_card import model_card
+from aridcast.reporting.model_card import model_card
 from aridcast.selection.moves import withdrawn
 from aridcast.settings import Policy, Study
 from aridcast.steps.gates import LoadGate, policy_gate

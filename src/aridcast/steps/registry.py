@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields
 import pandas as pd
 
 from aridcast.errors import InputError, NoModelError
-from aridcast.report.tables import as_text
+from aridcast.reporting.tables import as_text
 from aridcast.selection.moves import Move, rollback_target, withdrawn
 from aridcast.settings import Study
 from aridcast.steps.gates import load_gate, policy_gate

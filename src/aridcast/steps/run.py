@@ -1,4 +1,4 @@
-"""A whole study: train, select, forecast, project."""
+"""A whole study: train, select, forecast, project, report."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -11,10 +11,12 @@ from aridcast.projection.drought import obstacle
 from aridcast.projection.plan import ProjectionPlan
 from aridcast.projection.rollouts import check_device
 from aridcast.projection.tables import PROJECTION_TABLES
-from aridcast.report.out_folder import remove_model_tables
+from aridcast.reporting.out_folder import remove_model_tables
+from aridcast.reporting.summaries import closing_summary
 from aridcast.settings import Study
 from aridcast.steps.forecast import FORECAST_SETTINGS, FORECAST_TABLES, ForecastResult, forecast
 from aridcast.steps.project import PROJECTION_SETTINGS, ProjectResult, project
+from aridcast.steps.report import ReportResult, report
 from aridcast.steps.select import SelectResult, select
 from aridcast.steps.train import execute
 from aridcast.steps.training_run import TrainResult, prepare
@@ -33,6 +35,7 @@ class RunResult:
     selected: SelectResult
     forecast: ForecastResult | None
     projected: ProjectResult | None
+    report: ReportResult
 
 
 def run(
@@ -64,7 +67,9 @@ def run(
         champion.step(forecast, FORECAST_SETTINGS, FORECAST_TABLES) if plan.study.horizon else None
     )
     projected = champion.step(project, PROJECTION_SETTINGS, PROJECTION_TABLES)
-    return RunResult(trained, selected, outlook, projected)
+    log.info("%s", closing_summary(selected.leaderboard))
+    reported = report(name, set={"jobs": plan.study.jobs}, out=out)
+    return RunResult(trained, selected, outlook, projected, reported)
 
 
 @dataclass(frozen=True, eq=False)

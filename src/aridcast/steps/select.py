@@ -9,16 +9,16 @@ from aridcast.data.sources import Data, is_given
 from aridcast.errors import InputError, NoModelError
 from aridcast.models.recipe import BASELINES
 from aridcast.records import load_panel
-from aridcast.report.findings import projection_finding, selection_findings
-from aridcast.report.out_folder import check_writable, write_tables
-from aridcast.report.summaries import leaderboard_summary
-from aridcast.report.tables import labelled
+from aridcast.reporting.findings import projection_finding, selection_findings
+from aridcast.reporting.out_folder import check_writable, write_tables
+from aridcast.reporting.summaries import leaderboard_summary
+from aridcast.reporting.tables import labelled
 from aridcast.selection.ranking import rank
 from aridcast.steps.gates import load_gate
 from aridcast.steps.registration import Selection, Winner, challenge
 from aridcast.study_files import FilePath, Overrides, amend_study, load_policy
 from aridcast.tracking import queries
-from aridcast.tracking.runs import EVALUATION, Recorder
+from aridcast.tracking.runs import EVALUATION, MODEL_VERSION, Recorder
 from aridcast.tracking.store import Experiment, open_experiment
 
 log = logging.getLogger(__name__)
@@ -104,7 +104,7 @@ def select(
                 roles = [winners[own] for own in chosen]
                 selection = Selection(roles, panel, training.evaluation, board, findings)
                 version = selection.version(recorder, run, gate, study.jobs)
-                run.tag("aridcast.model_version", str(version.number))
+                run.tag(MODEL_VERSION, str(version.number))
                 champion, outcome = challenge(version, policy, gate, study.jobs)
                 run.tag("aridcast.promotion", outcome)
                 log.info("%s", outcome)
@@ -113,6 +113,10 @@ def select(
 
     write_tables(tables, out)
     if not chosen:
+        # Imported on use, since Matplotlib takes a second to load.
+        from aridcast.steps.report import report
+
+        report(name, out=out)
         raise NoModelError(
             f"No network passed the policy '{study.policy}', so nothing was registered or "
             "projected. The leaderboard's 'reason' column says why."

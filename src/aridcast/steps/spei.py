@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from aridcast.data.months import as_dates
 from aridcast.data.reader import read_record
-from aridcast.data.sources import Data, is_given, load_tables, source_paths
+from aridcast.data.sources import Data, is_given, load_sources, source_paths
 from aridcast.errors import InputError
 from aridcast.indices import analyses
 from aridcast.indices.classes import classify
@@ -20,8 +20,8 @@ from aridcast.indices.distributions import DISTRIBUTIONS
 from aridcast.indices.index_fit import Index, IndexFit
 from aridcast.indices.standardise import BOUND
 from aridcast.indices.weather import WEATHER_COLUMNS, Weather
-from aridcast.report.out_folder import check_outputs, write_file
-from aridcast.report.tables import to_csv
+from aridcast.reporting.out_folder import check_outputs, write_file
+from aridcast.reporting.tables import to_csv
 from aridcast.settings import LONGEST_SCALE
 from aridcast.study_files import READING_SETTINGS, FilePath, Overrides, amend_study, load_study
 
@@ -86,7 +86,7 @@ def spei(
         [*source_paths(data), *([fit] if isinstance(fit, str | Path) else [])],
     )
 
-    record = read_record(load_tables(data, study), study, [], WEATHER_COLUMNS)
+    record = read_record(load_sources(data, study), study, [], WEATHER_COLUMNS)
     if record.empty:
         raise InputError(f"The data have none of the columns {', '.join(WEATHER_COLUMNS)}.")
     weather = Weather.of(record, study.drought.latitude)

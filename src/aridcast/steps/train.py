@@ -1,7 +1,7 @@
 """Fit and cross-validate every model of a study."""
 
 from aridcast.data.sources import Data
-from aridcast.report.out_folder import write_tables
+from aridcast.reporting.out_folder import write_tables
 from aridcast.steps.training_run import TrainResult, prepare, training_run
 from aridcast.study_files import FilePath, Overrides
 from aridcast.training.contest import candidate_count, candidates

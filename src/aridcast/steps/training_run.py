@@ -12,9 +12,9 @@ import pandas as pd
 from aridcast.data.sources import Data, source_stem
 from aridcast.errors import InputError
 from aridcast.records import load_panel
-from aridcast.report.out_folder import check_writable
-from aridcast.report.summaries import plan_summary
-from aridcast.report.tables import labelled
+from aridcast.reporting.out_folder import check_writable
+from aridcast.reporting.summaries import plan_summary
+from aridcast.reporting.tables import labelled
 from aridcast.study_files import FilePath, Overrides, load_policy, load_study
 from aridcast.tracking.resume import FIT_KEY, Earlier, fit_key
 from aridcast.tracking.runs import EVALUATION, OpenRun, Recorder

@@ -9,9 +9,9 @@ import pandas as pd
 
 from aridcast.data.sources import Data
 from aridcast.errors import InputError
-from aridcast.report.out_folder import write_figures, write_tables
-from aridcast.report.tables import labelled
-from aridcast.report.tuning_figures import history_figure, importance_figure
+from aridcast.reporting.out_folder import write_figures, write_tables
+from aridcast.reporting.tables import labelled
+from aridcast.reporting.tuning_figures import history_figure, importance_figure
 from aridcast.steps.train import execute
 from aridcast.steps.training_run import TrainResult, prepare
 from aridcast.study_files import FilePath, Overrides

@@ -21,7 +21,7 @@ from mlflow.store.db.db_types import DATABASE_ENGINES
 
 from aridcast.digests import digest_of
 from aridcast.errors import AridcastError, InputError
-from aridcast.report.out_folder import check_writable
+from aridcast.reporting.out_folder import check_writable
 
 # The user's own values come first. MLflow's would wait a quarter of an hour for a silent server.
 MLFLOW_SETTINGS = {

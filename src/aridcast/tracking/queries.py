@@ -15,7 +15,7 @@ from aridcast.data.panel import Panel
 from aridcast.errors import InputError
 from aridcast.models.forecaster import Forecaster
 from aridcast.models.forecaster_files import check_format, load_forecaster
-from aridcast.report.tables import read_csv
+from aridcast.reporting.tables import read_csv
 from aridcast.selection.ranking import Entry
 from aridcast.settings import Study
 from aridcast.study_files import load_study

@@ -15,7 +15,7 @@ from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID, MLFLOW_RUN_NOTE, MLFL
 
 from aridcast.data.panel import Panel
 from aridcast.executor import pulsing
-from aridcast.report.tables import labelled, to_csv
+from aridcast.reporting.tables import labelled, to_csv
 from aridcast.settings import Study
 from aridcast.tracking.connection import is_unreachable
 from aridcast.tracking.owners import FAILURE, LAST_SEEN, OWNER, at_work, close_abandoned, new_owner
@@ -24,8 +24,28 @@ from aridcast.tracking.store import Experiment
 
 KIND = "aridcast.kind"
 EVALUATION = "aridcast.evaluation"
+MODEL_URI = "aridcast.model_uri"
+MODEL_VERSION = "aridcast.model_version"
 STUDY_FILE = "study.yaml"
 BEAT_SECONDS = 3
+DESCRIPTIONS = {
+    "train": "A study's training. Its models are the runs of the kind `candidate`.",
+    "candidate": (
+        "One model. `cv_…` selects, `test_…` does not. The tag `aridcast.verdict` says how "
+        "it fared."
+    ),
+    "fit": "The fit on all training years, which the test years score.",
+    "cv_fold": "A fit on the years before one fold, scored on that fold.",
+    "select": "The leaderboard and `findings.txt` are among the artefacts.",
+    "refit": "A selected model, fitted again on the whole record.",
+    "rematch": "An earlier version's recipe on newer folds, to compare two versions.",
+    "forecast": "The coming months: see `forecast.csv`.",
+    "project": "The coming decades: see `findings.txt` and `projection_summary.csv`.",
+    "ensemble": "One region under one scenario.",
+    "report": "Open `report.html` among the artefacts.",
+    "tune": "A search of network settings.",
+    "trial": "One setting of a search.",
+}
 
 
 @dataclass
@@ -116,7 +136,13 @@ class Recorder:
     ) -> Iterator[OpenRun]:
         """``times`` are the start and end of work that a worker has already done."""
         client = self._experiment.client
-        all_tags = {**self._tags, **(tags or {}), KIND: kind, LAST_SEEN: f"{time.time():.0f}"}
+        all_tags = {
+            MLFLOW_RUN_NOTE: DESCRIPTIONS[kind],
+            **self._tags,
+            **(tags or {}),
+            KIND: kind,
+            LAST_SEEN: f"{time.time():.0f}",
+        }
         if parent:
             all_tags[MLFLOW_PARENT_RUN_ID] = parent.id
         started, ended = map(_milliseconds, times) if times else (None, None)

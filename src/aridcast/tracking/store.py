@@ -47,6 +47,16 @@ def open_experiment(name: str, *, create_for: Panel | None = None) -> Iterator[E
         yield Experiment(store, name, _usable_id(store.client, name, store.database))
 
 
+def latest_name(store: Store) -> str:
+    """That of the study with the newest run."""
+    ours = {
+        e.experiment_id: e.name for e in store.client.search_experiments() if HOLDS_TAG in e.tags
+    }
+    for run in store.client.search_runs(list(ours), max_results=1) if ours else ():
+        return ours[run.info.experiment_id]
+    raise UnknownNameError("Nothing was trained in this store yet.")
+
+
 def _claim(client: MlflowClient, name: str, panel: Panel, database: Path | None) -> None:
     """Create the experiment if need be. One name never mixes targets, or simulated with real."""
     holds = panel.label

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from aridcast.executor import CPU_TENSORFLOW, completed, worker_count, workers
+from aridcast.progress import step_done
 from aridcast.training.fit import Fit, FitResult, run_fits
 
 
@@ -29,8 +30,11 @@ class Dispatcher:
 
         def gathered() -> Iterator[tuple[int, list[FitResult]]]:
             done: dict[Fit, FitResult] = {}
+            count = 0
+            step_done("Fitting", count, sum(map(len, groups)))
             for task in completed(tasks):
                 position, share = tasks[task]
+                step_done("Fitting", count := count + len(share), sum(map(len, groups)))
                 done.update(zip(share, task.result(), strict=True))
                 if all(fit in done for fit in groups[position]):
                     yield position, [done.pop(fit) for fit in groups[position]]

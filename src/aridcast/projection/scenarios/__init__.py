@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from aridcast.data.netcdf import SUFFIXES
+from aridcast.data.units import TEMPERATURES
 from aridcast.errors import InputError
 from aridcast.features.weather import WeatherYears
 from aridcast.projection.scenarios.cmip import derive_changes
@@ -16,7 +17,7 @@ from aridcast.settings import BASELINE, OBSERVED, Scenario, Study
 GRID_WARMING = (0, 1, 2)
 GRID_RAIN_PERCENT = (0, -20, -10, 10)
 MOST_SCENARIOS = 50
-WARMED = {"temperature", "tmin", "tmax", "pet"}
+WARMED = {*TEMPERATURES, "pet"}
 
 
 def load_scenarios(

@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from aridcast.data.units import TEMPERATURES
 from aridcast.features.draws import Stream, chain_generators
-
-TEMPERATURES = ("temperature", "tmin", "tmax")
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from aridcast.data.months import january
-from aridcast.data.netcdf import at_places, open_netcdf, read_coordinates
-from aridcast.data.units import in_celsius, in_millimetres
+from aridcast.data.netcdf import at_places, open_netcdf
+from aridcast.data.places import read_places
+from aridcast.data.units import converted
 from aridcast.errors import InputError
 from aridcast.projection.scenarios.pathway import guarded
 from aridcast.projection.scenarios.table import KEYS
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 HISTORICAL = "historical"
 PERIOD_YEARS = 20
 LEAST_PERIOD_YEARS = 10
+_VARIABLES = {"tas": "temperature", "pr": "precipitation"}
 # CMIP6's global attributes, then CMIP5's.
 _ATTRIBUTES = {"model": ("source_id", "model_id"), "scenario": ("experiment_id",)}
 
@@ -28,7 +30,7 @@ def derive_changes(
     paths: Sequence[Path], study: Study, regions: Sequence[str], record: range
 ) -> pd.DataFrame:
     """Each model's baseline is its own climate in the years nearest to the ``record``."""
-    places = read_coordinates(study, paths[0].name)
+    places = read_places(study, paths[0].name)
     if absent := [region for region in regions if region not in places.index]:
         raise InputError(f"{study.coordinates} has no coordinates for {absent[0]}.")
     parts = [part for path in paths for part in _read(path, places.loc[regions])]
@@ -57,7 +59,7 @@ def derive_changes(
 def _read(path: Path, places: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """For each variable, a column for each region, in °C or mm a month."""
     with open_netcdf(path) as dataset:
-        for name in {"tas", "pr"} & dataset.data_vars.keys():
+        for name in _VARIABLES.keys() & dataset.data_vars.keys():
             labels = {}
             for role, keys in _ATTRIBUTES.items():
                 if not (known := [dataset.attrs[key] for key in keys if key in dataset.attrs]):
@@ -73,10 +75,7 @@ def _read(path: Path, places: pd.DataFrame) -> Iterator[pd.DataFrame]:
             if not np.isfinite(values).all():
                 raise InputError(f"{path.name} has gaps in {name} at the regions' cells.")
             values, days = values.astype(float), dates.days_in_month.to_numpy()[:, None]
-            unit = variable.attrs["units"]
-            values = (
-                in_celsius(values, unit) if name == "tas" else in_millimetres(values, unit, days)
-            )
+            values = converted(_VARIABLES[name], values, variable.attrs["units"], days)
             keys = pd.MultiIndex.from_product(
                 [[labels["model"]], [labels["scenario"]], [name], months],
                 names=["model", "scenario", "variable", "month"],

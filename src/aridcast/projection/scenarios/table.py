@@ -3,14 +3,14 @@
 An empty region is every region, and an empty baseline is the record's own climate.
 """
 
-import calendar
 from pathlib import Path
 
 import pandas as pd
 
 from aridcast.data import cells
 from aridcast.data.columns import find
-from aridcast.data.table import Table, read_csv
+from aridcast.data.files import read_tables
+from aridcast.data.table import Table
 from aridcast.errors import InputError
 from aridcast.settings import Scenario, Study
 
@@ -25,11 +25,6 @@ HEADERS = {
     "rain_percent": ("rain_percent", "precip_percent", "precipitation_percent"),
 }
 MOST_WARMING = 20
-_MONTHS = {
-    name.casefold(): n
-    for n in range(1, 13)
-    for name in (str(n), f"{n:02}", calendar.month_abbr[n], calendar.month_name[n])
-}
 
 
 def inline_changes(scenario: Scenario) -> pd.DataFrame:
@@ -39,7 +34,7 @@ def inline_changes(scenario: Scenario) -> pd.DataFrame:
 
 
 def read_changes(path: Path, study: Study) -> pd.DataFrame:
-    table = read_csv(path, study.encoding, study.columns, key="scenario")
+    table, *_ = read_tables(path, study, key="scenario")
     found = {r: h for r, usual in HEADERS.items() for h in usual[::-1] if h in table.headers}
     for role in ("scenario", "region"):
         if header := find(role, table.headers, study.columns, table.origin):
@@ -60,9 +55,7 @@ def read_changes(path: Path, study: Study) -> pd.DataFrame:
     for role, default in (("baseline", ""), ("period", str(Scenario.model_fields["by"].default))):
         rows[role] = _periods(table, found[role]) if role in found else default
     if "month" in found:
-        rows["month"] = table.text("month").str.casefold().map(_MONTHS)
-        if rows.month.hasnans:
-            raise table.fault("month", rows.month.isna(), "is not a calendar month, 1 to 12")
+        rows["month"] = cells.calendar_months(table, "month")
     else:
         rows = rows.join(pd.Series(range(1, 13), name="month").to_frame(), how="cross").set_axis(
             rows.index.repeat(12)

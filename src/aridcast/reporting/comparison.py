@@ -10,7 +10,7 @@ from aridcast.evaluation.bootstrap import skilful_leads
 from aridcast.evaluation.paper_tables import LEAST_SPEI, error_measures, statistics
 from aridcast.models.chains import Start
 from aridcast.models.recipe import TUNED
-from aridcast.report.tables import as_text
+from aridcast.reporting.tables import as_text
 from aridcast.training.candidate import Candidate
 
 

@@ -10,7 +10,7 @@ from aridcast.evaluation.bootstrap import skilful_leads
 from aridcast.models.forecaster_files import FORMAT_VERSION
 from aridcast.models.recipe import BASELINES
 from aridcast.models.saved_model import SavedModel
-from aridcast.report.tables import SIMULATED_NOTE
+from aridcast.reporting.tables import SIMULATED_NOTE
 
 MOST_NAMED = 30
 SCORES = {

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from aridcast.models.forecaster import Backtest
-from aridcast.report.findings import projection_finding, selection_findings
+from aridcast.reporting.findings import projection_finding, selection_findings
 from aridcast.selection.ranking import Entry, rank
 from aridcast.study_files import load_policy
 

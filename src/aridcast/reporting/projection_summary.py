@@ -10,7 +10,7 @@ from aridcast.projection.drought import PET_RISE_A_DEGREE
 from aridcast.projection.effects import DETERMINED
 from aridcast.projection.plan import ProjectionPlan
 from aridcast.projection.vegetation import RAIN_ONLY
-from aridcast.report.tables import SIMULATED_NOTE, as_text
+from aridcast.reporting.tables import SIMULATED_NOTE, as_text
 from aridcast.settings import BASELINE
 
 MOST_ROWS = 24

@@ -11,10 +11,9 @@ from scipy.stats import norm
 from aridcast.data.months import as_dates
 from aridcast.data.panel import Panel
 from aridcast.models.recipe import TUNED
+from aridcast.reporting.colours import COLOURS
 from aridcast.settings import OPTIMIZERS
 
-# Okabe and Ito's, which colour-blind readers can tell apart.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#999999")
 MOST_REGIONS = 8
 SHOWN_YEARS = 25
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from aridcast.report.tables import read_csv, to_csv
+from aridcast.reporting.tables import read_csv, to_csv
 
 
 def test_region_names_are_no_formulas_and_read_back_whole():

@@ -20,9 +20,14 @@ def to_csv(table: pd.DataFrame) -> str:
 
 
 def read_csv(path: Path) -> pd.DataFrame:
-    """The inverse of ``to_csv``, for a table with dates and regions."""
-    table = pd.read_csv(path, dtype={"region": str}, keep_default_na=False, parse_dates=["date"])
-    return table.assign(region=table.region.replace(f"^'({_FORMULA})", r"\1", regex=True))
+    """The inverse of ``to_csv``."""
+    text = dict.fromkeys((*_USER_TEXT, "lags", "period", "baseline"), str)
+    table = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+    for column in table.columns.intersection(_USER_TEXT):
+        table[column] = table[column].replace(f"^'({_FORMULA})", r"\1", regex=True)
+    for column in table.columns.intersection(["date", "start", "end"]):
+        table[column] = pd.to_datetime(table[column])
+    return table
 
 
 def as_text(table: pd.DataFrame) -> str:

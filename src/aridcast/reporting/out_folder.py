@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from aridcast.errors import InputError
-from aridcast.report.tables import to_csv
+from aridcast.reporting.tables import to_csv
 from aridcast.study_files import FilePath
 
 if TYPE_CHECKING:
@@ -42,6 +42,16 @@ def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath]
 def write_file(path: FilePath, text: str) -> None:
     with _writing_in(Path(path).parent) as folder:
         (folder / Path(path).name).write_text(text, "utf-8", newline="")
+
+
+def write_files(files: Mapping[str, bytes], out: FilePath, instead_of: Iterable[str] = ()) -> None:
+    """By their paths within ``out``. Those of ``instead_of``, an earlier run's, are removed."""
+    with _writing_in(out) as folder:
+        for name in instead_of:
+            (folder / name).unlink(missing_ok=True)
+        for name, content in files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(content)
 
 
 def write_tables(tables: Mapping[str, pd.DataFrame], out: FilePath | None) -> None:

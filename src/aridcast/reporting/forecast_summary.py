@@ -6,8 +6,8 @@ import pandas as pd
 
 from aridcast.evaluation.bootstrap import skilful_leads
 from aridcast.models.recipe import CLIMATOLOGY
-from aridcast.report.findings import NO_SKILL
-from aridcast.report.tables import SIMULATED_NOTE, as_text
+from aridcast.reporting.findings import NO_SKILL
+from aridcast.reporting.tables import SIMULATED_NOTE, as_text
 
 SHOWN_LEADS = 3
 
@@ -21,12 +21,12 @@ def forecast_summary(tables: Mapping[str, pd.DataFrame], model: str, *, tilted: 
     now = now.assign(date=now.date.dt.strftime("%Y-%m"))
     lines = [
         f"\nThe last measured month, and the chance that each next one is {words}:",
-        as_text(now.join(near.map(_chance).unstack().add_prefix("+"), on="region")),
+        as_text(now.join(near.map(chance_in_words).unstack().add_prefix("+"), on="region")),
     ]
     if seasons is not None and len(seasons):
         totals = seasons[["region", "season"]].assign(
             ends=seasons.end.dt.year,
-            **{c: seasons[f"{c}_normal"].map(_chance) for c in ("below", "near", "above")},
+            **{c: seasons[f"{c}_normal"].map(chance_in_words) for c in ("below", "near", "above")},
         )
         lines += ["\nThe growing season's total, against normal:", as_text(totals)]
 
@@ -35,7 +35,7 @@ def forecast_summary(tables: Mapping[str, pd.DataFrame], model: str, *, tilted: 
     lines += [
         f"\nThe backtest, with the hits and false alarms of warnings of a month {words}:",
         as_text(skill[["lead"]].join(rates)[: forecast.lead.max()]),
-        "\n" + _where_skill_ends(skill, model),
+        "\n" + where_skill_ends(skill, model),
     ]
     if tilted:
         largest = forecast.rain_outlook_effect.abs().max()
@@ -48,7 +48,7 @@ def forecast_summary(tables: Mapping[str, pd.DataFrame], model: str, *, tilted: 
     return "\n".join(lines)
 
 
-def _where_skill_ends(skill: pd.DataFrame, model: str) -> str:
+def where_skill_ends(skill: pd.DataFrame, model: str) -> str:
     if model == CLIMATOLOGY:
         return f"{NO_SKILL} This forecast is the calendar month's mean."
     leads = skilful_leads(skill)
@@ -62,6 +62,6 @@ def _percent(share: float) -> str:
     return "-" if pd.isna(share) else f"{share:.0%}"
 
 
-def _chance(share: float) -> str:
+def chance_in_words(share: float) -> str:
     """Never certain."""
     return "<1%" if share < 0.01 else ">99%" if share > 0.99 else _percent(share)
