@@ -24,8 +24,8 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/installed-dev
-	$(BIN)/python benchmarks/paper_speed.py $(PAPER_DATA) $(BENCH_OPTIONS)
+bench: $(VENV)/installed $(PEERS)/installed
+	$(BIN)/python benchmarks/speed.py $(PAPER_DATA) $(PEERS)/bin/python $(BENCH_OPTIONS)
 
 bench-accuracy: $(VENV)/installed $(PEERS)/installed
 	$(BIN)/python benchmarks/accuracy.py $(RECORDS) $(PEERS)/bin/python $(BENCH_OPTIONS)

@@ -31,13 +31,18 @@ def fresh_weights():
     return build_network(MEMBER, FEATURES).get_weights()
 
 
-def paper_sized(panel, weights):
+def paper_study(settings):
+    return load_study("vegetation-paper", {"quality.min_valid_pixels": None} | settings)
+
+
+def paper_sized(member, weights):
     """The model, and the record that it continues."""
+    panel = load_panel(simulated_sample(9), paper_study({}))
     series = next(iter(panel.series.values()))
     fit = RegionFit(Transform.fit(series, series.end, "zscore"), np.zeros((12, 0, 3)))
     fitted = Fitted(dict.fromkeys(REGIONS, fit), [weights])
     scales, spread = (dict.fromkeys(REGIONS, np.ones(shape)) for shape in ((1, 12), 1))
-    forecaster = Forecaster(Recipe.of("paper", MEMBER), {MEMBER: fitted}, scales, Backtest(spread))
+    forecaster = Forecaster(Recipe.of("paper", member), {member: fitted}, scales, Backtest(spread))
     return forecaster, replace(panel, series=dict.fromkeys(REGIONS, series))
 
 
@@ -59,12 +64,10 @@ def main():
     parser.add_argument("--plain", action="store_true", help="also time tf.map_fn (ten minutes)")
     options = parser.parse_args()
 
-    study = load_study(
-        "vegetation-paper", {"device": options.device, "quality.min_valid_pixels": None}
-    )
+    study = paper_study({"device": options.device})
     with rollouts(study, len(REGIONS)) as running:
         weights = running.pool.submit(fresh_weights).result()
-        forecaster, panel = paper_sized(load_panel(simulated_sample(9), study), weights)
+        forecaster, panel = paper_sized(MEMBER, weights)
         for chains in GPU_MARKS if options.device == "gpu" else [100]:
             sized = study.projection.model_copy(update={"chains": chains})
             plan, times = (

@@ -1,4 +1,4 @@
-"""Pure functions, run in fresh worker processes."""
+"""Pure functions, run in worker processes here or on a Dask cluster."""
 
 import importlib
 import signal
@@ -6,13 +6,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import loky
 
+from aridcast.cluster import cluster
 from aridcast.errors import AridcastError
+from aridcast.settings import Study
 
 # Each worker holds its own TensorFlow, close to 1 GB.
 MOST_DEFAULT_JOBS = 8
@@ -39,6 +41,7 @@ CPU_TENSORFLOW = {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": "-1"}
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
+_kept: ContextVar[Executor | None] = ContextVar("kept", default=None)
 _pulse: ContextVar[Callable[[], None] | None] = ContextVar("pulse", default=None)
 
 
@@ -51,8 +54,45 @@ def worker_count(jobs: int | None) -> int:
     return jobs or min(int(loky.cpu_count()), MOST_DEFAULT_JOBS)
 
 
+class Workforce(NamedTuple):
+    pool: Executor
+    size: int
+
+
 @contextmanager
-def workers(count: int, environment: Mapping[str, str]) -> Iterator[Executor]:
+def workforce(study: Study, most: int, environment: Mapping[str, str]) -> Iterator[Workforce]:
+    """For fits and projections: the study's cluster, or else up to ``most`` local workers."""
+    if study.scheduler:
+        with cluster(study.scheduler, {**WORKER_ENVIRONMENT, **environment}) as (pool, size):
+            yield Workforce(pool, size)
+    else:
+        size = min(worker_count(study.jobs), most)
+        with workers(size, environment) as pool:
+            yield Workforce(pool, size)
+
+
+@contextmanager
+def keeping_workers(jobs: int | None) -> Iterator[None]:
+    """Steps within it share their workers, which then load TensorFlow only once."""
+    with new_workers(worker_count(jobs), CPU_TENSORFLOW) as pool:
+        token = _kept.set(pool)
+        try:
+            yield
+        finally:
+            _kept.reset(token)
+
+
+def workers(count: int, environment: Mapping[str, str]) -> AbstractContextManager[Executor]:
+    kept = _kept.get()
+    return (
+        nullcontext(kept)
+        if kept and environment == CPU_TENSORFLOW
+        else new_workers(count, environment)
+    )
+
+
+@contextmanager
+def new_workers(count: int, environment: Mapping[str, str]) -> Iterator[Executor]:
     """Even one worker is a process of its own, so the caller's TensorFlow is never configured."""
     pool = loky.ProcessPoolExecutor(
         count,

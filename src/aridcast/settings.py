@@ -18,6 +18,7 @@ BASELINE = "baseline"
 OBSERVED = "observed"
 # The most months ahead that can be forecast.
 LEADS = 12
+COMPUTE_SETTINGS = ("jobs", "scheduler")
 
 Optimizer = Literal["adam", "rmsprop", "sgd", "adadelta", "adagrad", "adamax", "nadam"]
 OPTIMIZERS: tuple[Optimizer, ...] = get_args(Optimizer)
@@ -238,11 +239,18 @@ class Study(Section):
     device: Literal["auto", "cpu", "gpu"] = "auto"
     seed: int = Field(default=42, ge=0, lt=2**32)
     jobs: PositiveInt | None = None
+    # Never stored: a later step may run where that cluster is not.
+    scheduler: str | None = Field(default=None, exclude=True)
 
     @property
     def leads(self) -> int:
         """Months ahead that are backtested. SPEI's skill can last for as long as its scale."""
         return LEADS + (self.drought.scale if self.drought else 0)
+
+    @property
+    def compute(self) -> dict[str, Any]:
+        """Where the work is done, as overrides for a later step."""
+        return {key: getattr(self, key) for key in COMPUTE_SETTINGS}
 
     @property
     def fitting(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from aridcast.errors import InputError
-from aridcast.settings import Drought, Policy, Scenario, Section, Study
+from aridcast.settings import COMPUTE_SETTINGS, Drought, Policy, Scenario, Section, Study
 
 Overrides = Mapping[str, Any] | Sequence[str] | None
 FilePath = str | os.PathLike[str]
@@ -54,7 +54,9 @@ def amend_study(stored: Study, overrides: Overrides, step: str, free: Sequence[s
     """Override a stored study. Only the ``free`` sections may change after training."""
     amended = _study(stored.model_dump(), overrides)
     for section in Study.model_fields:
-        if section not in free and getattr(amended, section) != getattr(stored, section):
+        if section not in (*free, *COMPUTE_SETTINGS) and getattr(amended, section) != getattr(
+            stored, section
+        ):
             raise InputError(
                 f"{step} cannot change '{section}'. Its own settings are: {', '.join(free)}."
             )

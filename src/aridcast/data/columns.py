@@ -64,7 +64,9 @@ def find(role: str, headers: Sequence[str], columns: Columns, origin: str) -> st
     if role == "target" and not found and set(wanted) <= set(INDICES):
         # Earth Engine adds its reducer to a band's name, and MODIS its resolution.
         pattern = "{0}_(mean|median)|(mean|median|.*_days|.*_monthly)_{0}"
-        found = [h for index in wanted for h in sorted(headers) if re.fullmatch(pattern.format(index), h)]
+        found = [
+            h for index in wanted for h in sorted(headers) if re.fullmatch(pattern.format(index), h)
+        ]
         if len(found) > 1:
             raise InputError(
                 f"{origin} has several columns that could be the target ({', '.join(found)}). "

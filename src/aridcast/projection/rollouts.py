@@ -1,7 +1,9 @@
 """A vegetation projection's chains, spread in chunks over worker processes."""
 
+import ctypes
 import importlib.util
 import itertools
+import math
 import os
 from collections.abc import Hashable, Iterator
 from concurrent.futures import Executor
@@ -12,7 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from aridcast.errors import InputError
-from aridcast.executor import in_order, load_module, worker_count, workers
+from aridcast.executor import CPU_TENSORFLOW, in_order, load_module, workforce
 from aridcast.models.forecaster import Forecaster
 from aridcast.progress import step_done
 from aridcast.projection.chunk import Chunk, Forcing, device_in_use, run_chunk
@@ -55,7 +57,9 @@ class RegionChains:
     def shares(self, device: str) -> list[range]:
         chains = self.plan.chains
         cells = len(self.forcings) * len(chains) * len(self.plan.months(self.region))
-        size = -(-len(chains) // -(-cells // CHUNK_CELLS[device]))
+        # A few regions alone would leave a core idle.
+        least = 2 if len(self.plan.climate) < 4 and device == "cpu" else 1
+        size = math.ceil(len(chains) / max(math.ceil(cells / CHUNK_CELLS[device]), least))
         return [chains[first : first + size] for first in chains[::size]]
 
     def chunks(self, forecaster: Forecaster, device: str) -> Iterator[Chunk]:
@@ -129,16 +133,25 @@ def rollouts(study: Study, most_workers: int) -> Iterator[Rollouts]:
         "TF_FORCE_GPU_ALLOW_GROWTH": "true",
         "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
     }
-    if study.device == "cpu":
+    if not on_jax and (study.device == "cpu" or not (study.scheduler or _has_cuda_driver())):
+        environment = CPU_TENSORFLOW
+    elif study.device == "cpu":
         environment |= {"CUDA_VISIBLE_DEVICES": "-1", "JAX_PLATFORMS": "cpu"}
-    count = min(worker_count(study.jobs), most_workers)
-    with workers(count, environment) as pool:
+    with workforce(study, most_workers, environment) as (pool, count):
         for _ in range(count):
             pool.submit(load_module, "aridcast.models.rollout")
         device = pool.submit(device_in_use).result()
         if study.device == "gpu" and device != "gpu":
             raise InputError("device is gpu, but the Keras backend finds no GPU.")
         yield Rollouts(pool, count, device)
+
+
+def _has_cuda_driver() -> bool:
+    """Without one, the workers that trained can also project."""
+    try:
+        return bool(ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1"))
+    except OSError:
+        return False
 
 
 def check_device(study: Study) -> None:

@@ -44,7 +44,10 @@ def check(data: Data, *, set: Overrides = None, out: FilePath | None = None) -> 
     check_outputs([out], source_paths(data))
     settings = dict(flatten(as_mapping(set)))
     general = {key: value for key, value in settings.items() if not key.startswith("drought")}
-    studies = {"vegetation": load_study("vegetation", general), "drought": load_study("drought", settings)}
+    studies = {
+        "vegetation": load_study("vegetation", general),
+        "drought": load_study("drought", settings),
+    }
     study = studies["vegetation"]
     sources = load_sources(data, study)
     indices = _indices(sources, **studies)

@@ -60,7 +60,7 @@ def compare(
     optimizers = list(dict.fromkeys(plan.study.comparison.optimizers or OPTIMIZERS))
     with (
         training_run(plan, name, "compare-optimizers") as training,
-        dispatcher(plan.study.jobs, most=len(optimizers) * seeds) as pool,
+        dispatcher(plan.study, most=len(optimizers) * seeds) as pool,
     ):
         log.info(
             "Comparing optimizers on %s, the first of the architectures.",

@@ -14,7 +14,7 @@ from aridcast.study_files import FilePath, Overrides
 
 log = logging.getLogger(__name__)
 
-FORECAST_SETTINGS = ("horizon", "intervals", "jobs")
+FORECAST_SETTINGS = ("horizon", "intervals")
 FORECAST_TABLES = ("forecast", "status", "forecast_skill", "seasons")
 
 

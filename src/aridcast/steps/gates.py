@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from aridcast.errors import NoModelError
-from aridcast.executor import CPU_TENSORFLOW, load_module, result_of, workers
+from aridcast.executor import CPU_TENSORFLOW, load_module, new_workers, result_of
 from aridcast.models.saved_model import SavedModel
 from aridcast.selection.ranking import policy_fault
-from aridcast.settings import Policy
+from aridcast.settings import Policy, Study
 from aridcast.tracking.pyfunc import loading_fault
 from aridcast.tracking.registry import Version
 from aridcast.tracking.runs import EVALUATION, Recorder
@@ -50,12 +50,12 @@ class LoadGate:
 
 @contextmanager
 def load_gate() -> Iterator[LoadGate]:
-    with workers(1, CPU_TENSORFLOW | {"MLFLOW_LOGGING_LEVEL": "ERROR"}) as pool:
+    with new_workers(1, CPU_TENSORFLOW | {"MLFLOW_LOGGING_LEVEL": "ERROR"}) as pool:
         yield LoadGate(pool)
 
 
 def policy_gate(
-    version: Version, champion: Version | None, policy: Policy, jobs: int | None
+    version: Version, champion: Version | None, policy: Policy, compute: Study
 ) -> Verdict:
     """It must clear the policy's bars, and do as well as the champion on the same folds."""
     if fault := policy_fault(version.tags.get("model", ""), version.scores, policy):
@@ -83,7 +83,7 @@ def policy_gate(
                 newer, f"it is the champion's recipe, on {'other' if newer else 'older'} data"
             )
         scores[guest.number] = _rematch(
-            guest, models[guest.number], models[host.number], metric, jobs
+            guest, models[guest.number], models[host.number], metric, compute
         )
     ours, theirs = scores[version.number], scores[champion.number]
     passed = not ours < theirs - TIE
@@ -96,7 +96,7 @@ def policy_gate(
 
 
 def _rematch(
-    guest: Version, model: SavedModel, host: SavedModel, metric: str, jobs: int | None
+    guest: Version, model: SavedModel, host: SavedModel, metric: str, compute: Study
 ) -> float:
     """The guest's recipe is fitted anew in each fold, so it has seen no month that scores it."""
     plan, recipe = rematch_plan(model, host), model.outlook.recipe
@@ -107,7 +107,7 @@ def _rematch(
     most = len(recipe.shares) * len(plan.folds)
     with (
         recorder.step("rematch", f"rematch of version {guest.number}") as run,
-        dispatcher(jobs, most) as pool,
+        dispatcher(compute, most) as pool,
     ):
         [candidate] = fitted(plan, pool, [recipe], {})
         log_candidate(recorder, run, candidate, nested=True)

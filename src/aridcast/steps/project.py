@@ -26,7 +26,6 @@ PROJECTION_SETTINGS = (
     "intervals",
     "device",
     "seed",
-    "jobs",
 )
 
 

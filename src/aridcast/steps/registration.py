@@ -51,9 +51,7 @@ class Selection:
         model = digest_of(self.evaluation, fits)
         return {SAME_MODEL: model, SAME_VERSION: digest_of(model, settings, code_digest())}
 
-    def version(
-        self, recorder: Recorder, run: OpenRun, gate: LoadGate, jobs: int | None
-    ) -> Version:
+    def version(self, recorder: Recorder, run: OpenRun, gate: LoadGate, compute: Study) -> Version:
         """The one that holds these winners, or a new one."""
         runs = [winner.run_id for winner in self.winners]
         for known in reversed(registry.versions(run.experiment).values()):
@@ -66,7 +64,7 @@ class Selection:
         gate.prepare(networks=any(m.is_network for w in distinct for m in w.tested.members))
         if any(winner.study.refit for winner in distinct):
             log.info("Refitting on the whole record.")
-        forecasters, fits = refit([(w.tested, w.study) for w in distinct], self.panel, jobs)
+        forecasters, fits = refit([(w.tested, w.study) for w in distinct], self.panel, compute)
         for member, fit in fits:
             log_refit(recorder, run, member, fit)
         outlook, projection = forecasters[0], forecasters[-1] if len(runs) > 1 else None
@@ -92,7 +90,7 @@ class Selection:
 
 
 def challenge(
-    version: Version, policy: Policy, gate: LoadGate, jobs: int | None
+    version: Version, policy: Policy, gate: LoadGate, compute: Study
 ) -> tuple[Version | None, str]:
     """The champion afterwards, and what happened, in a sentence."""
     experiment, title = version.experiment, f"Version {version.number}"
@@ -110,7 +108,7 @@ def challenge(
                     f"{title} is not promoted: someone replaced this model, as version {number}. "
                     "`aridcast registry promote` brings it back."
                 )
-        passed, why = policy_gate(version, champion, policy, jobs)
+        passed, why = policy_gate(version, champion, policy, compute)
         if not passed:
             registry.set_challenger(version)
             return champion, f"{title} is @challenger, and the champion stays: {why}."

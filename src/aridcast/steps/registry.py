@@ -87,9 +87,10 @@ def promote(name: str, version: int, *, reason: str = "", force: bool = False) -
         while (registered := Registered.of(experiment)).champion != version:
             passed, why = True, "forced past the policy"
             if not force:
-                policy = registered.policy or load_policy(Study(**wanted.load().study).policy)
+                study = Study(**wanted.load().study)
+                policy = registered.policy or load_policy(study.policy)
                 champion = registry.versions(experiment).get(registered.champion or 0)
-                passed, why = policy_gate(wanted, champion, policy, jobs=None)
+                passed, why = policy_gate(wanted, champion, policy, study)
             if not passed:
                 raise NoModelError(
                     f"Version {version} was not promoted: {why}. To override that, add --force "

@@ -57,7 +57,7 @@ def report(
         stored = queries.stored_study(experiment, results.train_run).model_copy(
             update={"regions": None}
         )
-        study = amend_study(stored, set, "report", ("jobs", *READING_SETTINGS))
+        study = amend_study(stored, set, "report", READING_SETTINGS)
         wanted = study.regions or ()
         if len(wanted) > MOST_DRAWN_REGIONS or not all(region in panel.series for region in wanted):
             known = ", ".join(list(panel.series)[:20])

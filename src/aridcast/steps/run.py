@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from aridcast.data.sources import Data, is_given
 from aridcast.errors import InputError, NothingToProjectError
+from aridcast.executor import keeping_workers
 from aridcast.projection.drought import obstacle
 from aridcast.projection.plan import ProjectionPlan
 from aridcast.projection.rollouts import check_device
@@ -21,6 +22,7 @@ from aridcast.steps.select import SelectResult, select
 from aridcast.steps.train import execute
 from aridcast.steps.training_run import TrainResult, prepare
 from aridcast.study_files import READING_SETTINGS, FilePath, Overrides
+from aridcast.training.plan import Plan
 
 log = logging.getLogger(__name__)
 
@@ -55,20 +57,20 @@ def run(
     if not hindrance:
         ProjectionPlan.of(plan.study, plan.panel)
     check_device(plan.study)
-    trained = execute(plan, name, out)
-    selected = select(
-        name, set={"policy": plan.study.policy}, evaluation=trained.evaluation, out=out
-    )
+    with keeping_workers(plan.study.jobs):
+        return _run(plan, name, data, out)
 
-    champion = _Champion(
-        name, plan.study, None if selected.champion == selected.version else data, out
+
+def _run(plan: Plan, name: str, data: Data, out: FilePath | None) -> RunResult:
+    study, trained = plan.study, execute(plan, name, out)
+    selected = select(
+        name, set={"policy": study.policy, **study.compute}, evaluation=trained.evaluation, out=out
     )
-    outlook = (
-        champion.step(forecast, FORECAST_SETTINGS, FORECAST_TABLES) if plan.study.horizon else None
-    )
+    champion = _Champion(name, study, None if selected.champion == selected.version else data, out)
+    outlook = champion.step(forecast, FORECAST_SETTINGS, FORECAST_TABLES) if study.horizon else None
     projected = champion.step(project, PROJECTION_SETTINGS, PROJECTION_TABLES)
     log.info("%s", closing_summary(selected.leaderboard))
-    reported = report(name, set={"jobs": plan.study.jobs}, out=out)
+    reported = report(name, set=study.compute, out=out)
     return RunResult(trained, selected, outlook, projected, reported)
 
 
@@ -89,7 +91,7 @@ class _Champion:
             include={*own, *(READING_SETTINGS if is_given(self.data) else ())}
         )
         try:
-            return step(self.name, self.data, set=settings, out=self.out)
+            return step(self.name, self.data, set=settings | self.study.compute, out=self.out)
         except (NothingToProjectError, InputError) as error:
             if isinstance(error, InputError) and not is_given(self.data):
                 raise

@@ -62,7 +62,7 @@ def select(
     with open_experiment(name) as experiment, load_gate() as gate:
         training = _choose_training(experiment, evaluation, data)
         stored = queries.stored_study(experiment, training.run_id)
-        study = amend_study(stored, set, "select", free=("policy", "jobs"))
+        study = amend_study(stored, set, "select", free=("policy",))
         policy = load_policy(study.policy)
         panel = queries.stored_panel(experiment, training.run_id)
         entries, ignored = queries.candidates(experiment, training.evaluation)
@@ -103,9 +103,9 @@ def select(
                 run.log_text("\n\n".join(findings), "findings.txt")
                 roles = [winners[own] for own in chosen]
                 selection = Selection(roles, panel, training.evaluation, board, findings)
-                version = selection.version(recorder, run, gate, study.jobs)
+                version = selection.version(recorder, run, gate, study)
                 run.tag(MODEL_VERSION, str(version.number))
-                champion, outcome = challenge(version, policy, gate, study.jobs)
+                champion, outcome = challenge(version, policy, gate, study)
                 run.tag("aridcast.promotion", outcome)
                 log.info("%s", outcome)
             tables = {key: labelled(t, simulated=panel.simulated) for key, t in tables.items()}

@@ -54,7 +54,7 @@ def tune(
         search = Search(plan, earlier_trials(experiment, search_id(plan)))
         log.info("%s\nTuning from trial %d.", name, len(search.trials) + 1)
         recorder = Recorder(experiment, plan.study, plan.panel, {SEARCH: search_id(plan)})
-        with recorder.step("tune") as run, dispatcher(plan.study.jobs, TRIALS_A_ROUND) as pool:
+        with recorder.step("tune") as run, dispatcher(plan.study, TRIALS_A_ROUND) as pool:
             while left := max(trials - len(search.trials), 0):
                 for trial in search.run_round(pool, left):
                     log_trial(recorder, run, trial)

@@ -12,7 +12,7 @@ from mlflow.utils.validation import MAX_PARAM_VAL_LENGTH
 
 import aridcast
 from aridcast.data.panel import Panel
-from aridcast.digests import digest_of
+from aridcast.digests import digest_of, source_digest
 from aridcast.models.forecaster_files import FORMAT_VERSION
 from aridcast.settings import Study
 from aridcast.study_files import flatten
@@ -48,11 +48,8 @@ def library_versions(names: tuple[str, ...] = LIBRARIES) -> dict[str, str]:
     return {name: found.version for name, found in installed.items() if found}
 
 
-@functools.cache
 def code_digest() -> str:
-    """Of the source as it is, committed or not, and of the libraries' versions."""
-    files = sorted(Path(aridcast.__file__).parent.rglob("*.py"))
-    return digest_of([path.read_text("utf-8") for path in files], library_versions())
+    return digest_of(source_digest(), library_versions())
 
 
 @functools.cache

@@ -25,7 +25,7 @@ def candidate_count(plan: Plan) -> int:
 def candidates(plan: Plan, results: Results) -> Iterator[Iterator[Candidate]]:
     """The iterator gives each candidate once all its fits are in. ``results`` are in already."""
     fits = sum(len(plan.fits(member)) for member in plan.networks.values())
-    with dispatcher(plan.study.jobs, most=fits) as pool:
+    with dispatcher(plan.study, most=fits) as pool:
         yield _contest(plan, pool, results)
 
 

@@ -5,8 +5,9 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from aridcast.executor import CPU_TENSORFLOW, completed, worker_count, workers
+from aridcast.executor import CPU_TENSORFLOW, completed, workforce
 from aridcast.progress import step_done
+from aridcast.settings import Study
 from aridcast.training.fit import Fit, FitResult, run_fits
 
 
@@ -43,7 +44,6 @@ class Dispatcher:
 
 
 @contextmanager
-def dispatcher(jobs: int | None, most: int) -> Iterator[Dispatcher]:
-    count = min(worker_count(jobs), most)
-    with workers(count, CPU_TENSORFLOW) as pool:
-        yield Dispatcher(pool, count)
+def dispatcher(study: Study, most: int) -> Iterator[Dispatcher]:
+    with workforce(study, most, CPU_TENSORFLOW) as (pool, size):
+        yield Dispatcher(pool, size)

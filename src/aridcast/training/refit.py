@@ -16,7 +16,7 @@ REFIT = "refit"
 
 
 def refit(
-    tested: Sequence[tuple[Forecaster, Study]], panel: Panel, jobs: int | None
+    tested: Sequence[tuple[Forecaster, Study]], panel: Panel, compute: Study
 ) -> tuple[list[Forecaster], list[tuple[Member, FitResult]]]:
     """The Forecasters in order, and the fits made. One stays as it is unless its study refits."""
     whole = Fold(REFIT, panel.span.stop, range(0), {}, tuple(panel.series))
@@ -27,7 +27,7 @@ def refit(
         return [forecaster for forecaster, _ in tested], []
 
     groups = [fits_of(member, [whole], panel, study) for member, study in wanted]
-    with dispatcher(jobs, most=sum(map(len, groups))) as pool:
+    with dispatcher(compute, most=sum(map(len, groups))) as pool:
         results = {wanted[position]: fits for position, fits in pool.start(groups)}
     made = [(member, fit) for member, study in wanted for fit in results[member, study]]
     for member, fit in made:

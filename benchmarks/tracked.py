@@ -1,0 +1,41 @@
+"""The command line, which also writes to tracking.json how long it spent in MLflow's client."""
+
+import atexit
+import functools
+import inspect
+import json
+import os
+import time
+from collections import Counter
+from pathlib import Path
+
+from aridcast.cli import app
+
+spent, inside = Counter(), []
+
+
+def timed(method):
+    @functools.wraps(method)
+    def call(*args, **kwargs):
+        wall, cpu = time.perf_counter(), time.thread_time()
+        inside.append(method)
+        try:
+            return method(*args, **kwargs)
+        finally:
+            inside.pop()
+            if not inside:
+                took = time.perf_counter() - wall
+                spent.update({"wall": took, "cpu": time.thread_time() - cpu, method.__name__: took})
+
+    return call
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
+    from mlflow import MlflowClient
+
+    for name, method in inspect.getmembers(MlflowClient, inspect.isfunction):
+        if name == "__init__" or not name.startswith("_"):
+            setattr(MlflowClient, name, timed(method))
+    atexit.register(lambda: Path("tracking.json").write_text(json.dumps(dict(spent.most_common()))))
+    app()
