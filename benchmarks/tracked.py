@@ -33,9 +33,11 @@ def timed(method):
 if __name__ == "__main__":
     os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
     from mlflow import MlflowClient
+    from mlflow.store.artifact.local_artifact_repo import LocalArtifactRepository
 
-    for name, method in inspect.getmembers(MlflowClient, inspect.isfunction):
-        if name == "__init__" or not name.startswith("_"):
-            setattr(MlflowClient, name, timed(method))
+    for kind in (MlflowClient, LocalArtifactRepository):
+        for name, method in inspect.getmembers(kind, inspect.isfunction):
+            if name == "__init__" or not name.startswith("_"):
+                setattr(kind, name, timed(method))
     atexit.register(lambda: Path("tracking.json").write_text(json.dumps(dict(spent.most_common()))))
     app()

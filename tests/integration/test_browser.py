@@ -45,11 +45,11 @@ def test_ui_link_lands_on_the_models_and_leads_to_a_figure_and_the_champion(fini
             assert {own.laddr.ip for own in sockets} == {"127.0.0.1"}
 
             page.goto(link)
-            first = page.locator(".ag-row[row-index='0']")
-            expect(
-                first.get_by_role("link", name=board.model[board.cv_rmse.idxmin()]).first
-            ).to_be_visible()
+            expect(page.get_by_role("link", name="damped_persistence")).to_be_visible()
             expect(page.get_by_role("columnheader", name="cv_rmse")).to_be_visible()
+            expect(page.get_by_text("11 matching runs")).to_be_visible()
+            best = page.locator(".ag-row[row-index='0'] [col-id*='cv_rmse']").inner_text()
+            assert float(best.rstrip(".")) < board.cv_rmse.min() + 1e-6
             keep(page, "runs")
 
             [run] = runs_of(finished.client, "s", "report")
@@ -69,7 +69,7 @@ def test_ui_link_lands_on_the_models_and_leads_to_a_figure_and_the_champion(fini
             expect(page.get_by_text("aridcast.move.00001").first).to_be_visible()
             keep(page, "history")
         finally:
-            ui.send_signal(signal.SIGINT)
+            ui.send_signal(signal.SIGTERM)
     assert ui.returncode == 0
     assert not [
         p for p in psutil.wait_procs(servers, timeout=20)[1] if p.status() != psutil.STATUS_ZOMBIE

@@ -2,7 +2,7 @@
 
 import logging
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -95,7 +95,9 @@ def _contents(
     material: Material, pool: Executor
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Drawn]]:
     items = [item for section in items_of(material).values() for item in section]
-    tasks = {pool.submit(draw, i.make, material): i.name for i in items if isinstance(i, Plot)}
+    # A copy, since the tables fill the caches of this one while the tasks are being sent.
+    sent = replace(material)
+    tasks = {pool.submit(draw, i.make, sent): i.name for i in items if isinstance(i, Plot)}
     tables = {item.name: item.make(material) for item in items if isinstance(item, Listing)}
     for number, _ in enumerate(completed(tasks), start=1):
         step_done("Drawing figures", number, len(tasks))

@@ -20,6 +20,7 @@ from aridcast.tracking.resume import FIT_KEY, Earlier, fit_key
 from aridcast.tracking.runs import EVALUATION, OpenRun, Recorder
 from aridcast.tracking.store import open_experiment
 from aridcast.tracking.training_runs import PANEL_FILE, log_candidate
+from aridcast.tracking.views import add_view
 from aridcast.training.candidate import Candidate
 from aridcast.training.plan import Plan
 
@@ -83,6 +84,7 @@ class TrainingRun:
 def training_run(plan: Plan, name: str, title: str = "train") -> Iterator[TrainingRun]:
     with open_experiment(name, create_for=plan.panel) as experiment:
         log.info("%s\n%s", name, plan_summary(plan))
+        add_view(experiment)
         tags = {EVALUATION: plan.evaluation_id, FIT_KEY: fit_key(plan)}
         recorder = Recorder(experiment, plan.study, plan.panel, tags)
         with recorder.step("train", title) as run:

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from aridcast.tracking.connection import open_store
 from aridcast.tracking.store import latest_name, open_experiment
-from aridcast.tracking.ui import runs_link, serving
+from aridcast.tracking.ui import serving
+from aridcast.tracking.views import add_view, runs_link
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +18,7 @@ def ui(name: str | None = None, *, port: int | None = None) -> str:
             name = latest_name(store)
     with open_experiment(name) as experiment:
         uri = experiment.client.tracking_uri
+        add_view(experiment)
     if uri.startswith(("http:", "https:")):
         log.info("%s", link := runs_link(uri.rstrip("/"), experiment.id))
         return link

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 from urllib.parse import unquote
 
 import mlflow
@@ -22,6 +23,7 @@ from mlflow.store.db.db_types import DATABASE_ENGINES
 from aridcast.digests import digest_of
 from aridcast.errors import AridcastError, InputError
 from aridcast.reporting.out_folder import check_writable
+from aridcast.tracking.interrupts import WholeCalls
 
 # The user's own values come first. MLflow's would wait a quarter of an hour for a silent server.
 MLFLOW_SETTINGS = {
@@ -71,7 +73,10 @@ def open_store(*, create: bool = False) -> Iterator[Store]:
             elif not database and re.split(r"[+:]", uri)[0] in DATABASE_ENGINES:
                 # MLflow would try for a hundred seconds.
                 sqlalchemy.create_engine(uri, poolclass=sqlalchemy.NullPool).connect().close()
-            yield Store(MlflowClient(uri), database, user)
+            client = MlflowClient(uri)
+            yield Store(
+                cast(MlflowClient, WholeCalls(client)) if database else client, database, user
+            )
     except (MlflowException, requests.RequestException, sqlalchemy.exc.SQLAlchemyError) as error:
         message = f"MLflow failed: {error}"
         if is_unreachable(error):

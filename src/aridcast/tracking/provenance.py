@@ -36,8 +36,10 @@ def provenance_tags(panel: Panel) -> dict[str, str]:
 
 
 def study_params(study: Study) -> dict[str, str]:
-    """Values too long for MLflow, which would cut them short, are left to the artefact."""
-    settings = flatten(study.model_dump(mode="json", exclude={"source"}))
+    """Unset ones are left to the artefact, and so are those that MLflow would cut short."""
+    values = study.model_dump(mode="json", exclude={"source"}, exclude_none=True)
+    values["scale_factors"] = study.scale_factors.model_dump(exclude_defaults=True)
+    settings = ((key, value) for key, value in flatten(values) if value != {})
     texts = {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in settings}
     return {k: v if len(v) <= MAX_PARAM_VAL_LENGTH else "see study.yaml" for k, v in texts.items()}
 

@@ -164,7 +164,7 @@ def add_version(run: OpenRun, model: SavedModel, tags: Mapping[str, str], card: 
     with run.artefacts() as folder:
         pyfunc.save(model, folder / MODEL_FOLDER)
         (folder / MODEL_FOLDER / CARD_FILE).write_text(card, "utf-8")
-    source = f"{client.get_run(run.id).info.artifact_uri}/{MODEL_FOLDER}"
+    source = f"{run.artefact_uri}/{MODEL_FOLDER}"
     with experiment.store.lock(name):
         try:
             client.create_registered_model(name)

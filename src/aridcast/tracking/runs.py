@@ -11,11 +11,13 @@ from pathlib import Path
 import pandas as pd
 import yaml
 from mlflow.entities import Metric, Param
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID, MLFLOW_RUN_NOTE, MLFLOW_USER
 
 from aridcast.data.panel import Panel
 from aridcast.executor import pulsing
-from aridcast.reporting.tables import labelled, to_csv
+from aridcast.reporting.out_folder import write_file, write_tables
+from aridcast.reporting.tables import labelled
 from aridcast.settings import Study
 from aridcast.tracking.connection import is_unreachable
 from aridcast.tracking.owners import FAILURE, LAST_SEEN, OWNER, at_work, close_abandoned, new_owner
@@ -52,7 +54,9 @@ DESCRIPTIONS = {
 class OpenRun:
     experiment: Experiment
     id: str
+    artefact_uri: str
     simulated: bool
+    unlogged: list[Param]  # they go with the first metrics, which saves a call
     status: str = "FINISHED"
     _last_beat: float = field(default_factory=time.time)
 
@@ -70,24 +74,31 @@ class OpenRun:
         points = [Metric(key, float(value), now, 0) for key, value in metrics.items()]
         for key, curve in (curves or {}).items():
             points += [Metric(key, value, now, step) for step, value in enumerate(curve, start=1)]
-        self.experiment.client.log_batch(self.id, metrics=points, synchronous=True)
+        params, self.unlogged = self.unlogged, []
+        if points or params:
+            self.experiment.client.log_batch(self.id, points, params, synchronous=True)
 
     def log_tables(self, tables: Mapping[str, pd.DataFrame]) -> None:
-        for name, table in tables.items():
-            self.log_text(to_csv(labelled(table, simulated=self.simulated)), f"{name}.csv")
+        with self.artefacts() as folder:
+            write_tables(
+                {k: labelled(t, simulated=self.simulated) for k, t in tables.items()}, folder
+            )
 
     def log_yaml(self, values: Mapping[str, object], name: str) -> None:
         self.log_text(yaml.safe_dump(values, sort_keys=False, allow_unicode=True), name)
 
     def log_text(self, text: str, name: str) -> None:
-        self.experiment.client.log_text(self.id, text, name)
+        with self.artefacts() as folder:
+            write_file(folder / name, text)
 
     @contextmanager
     def artefacts(self) -> Iterator[Path]:
         """A folder whose contents are logged on leaving."""
         with tempfile.TemporaryDirectory() as folder:
             yield Path(folder)
-            self.experiment.client.log_artifacts(self.id, folder)
+            # The client would first read the whole run back, to find this address.
+            store = self.experiment.client.tracking_uri
+            get_artifact_repository(self.artefact_uri, tracking_uri=store).log_artifacts(folder)
 
     def tag(self, key: str, value: str) -> None:
         self.experiment.client.set_tag(self.id, key, value, synchronous=True)
@@ -114,6 +125,7 @@ class Recorder:
         close_abandoned(self._experiment)
         try:
             with at_work(self._tags[OWNER]), self.run(kind, name or kind) as run, pulsing(run.beat):
+                run.log_metrics({})
                 run.log_yaml(self._study.model_dump(mode="json"), STUDY_FILE)
                 if launcher := os.environ.get("MLFLOW_RUN_ID"):
                     self._link(launcher, run, kind)
@@ -147,11 +159,12 @@ class Recorder:
             all_tags[MLFLOW_PARENT_RUN_ID] = parent.id
         started, ended = map(_milliseconds, times) if times else (None, None)
         created = client.create_run(self._experiment.id, started, all_tags, name)
-        run = OpenRun(self._experiment, created.info.run_id, self._simulated)
+        all_params = [Param(k, str(v)) for k, v in {**self._params, **(params or {})}.items()]
+        info = created.info
+        run = OpenRun(self._experiment, info.run_id, info.artifact_uri, self._simulated, all_params)
         try:
-            all_params = [Param(k, str(v)) for k, v in {**self._params, **(params or {})}.items()]
-            client.log_batch(run.id, params=all_params, synchronous=True)
             yield run
+            run.log_metrics({})
         except BaseException as error:
             # Waiting for the store once more for each open run would hold the error back.
             if not is_unreachable(error):

@@ -1,4 +1,4 @@
-"""MLflow's own UI, and links into it."""
+"""MLflow's own UI, on loopback."""
 
 import os
 import socket
@@ -8,26 +8,13 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from urllib.parse import quote, urlencode
 
 import psutil
 
 from aridcast.errors import AridcastError, InputError
-from aridcast.tracking.runs import KIND
 
 HOST, USUAL_PORT = "127.0.0.1", 5000
 START_SECONDS = 120
-
-
-def runs_link(address: str, experiment_id: str) -> str:
-    """To the candidates, the best first. Their fits would crowd them off the first page."""
-    view = {
-        "workflowType": "machine_learning",
-        "searchFilter": f"tags.`{KIND}` = 'candidate'",
-        "orderByKey": "metrics.`cv_rmse`",
-        "orderByAsc": "true",
-    }
-    return f"{address}/#/experiments/{experiment_id}/runs?{urlencode(view, quote_via=quote)}"
 
 
 @contextmanager

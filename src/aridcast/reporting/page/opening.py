@@ -62,6 +62,10 @@ def _outlook(material: Material) -> Iterator[str]:
         )
     )
     yield where_skill_ends(material.tables["forecast_skill"], material.model)
+    board = material.tables["leaderboard"].set_index("model")
+    if pd.notna(held := board.get("test_coverage", {}).get(material.model)):
+        promised = "90%" if material.study.intervals == "ninety_percent" else "95%"
+        yield f"Its {promised} intervals for the next month held {held:.0%} of the test months."
 
 
 def _risk(material: Material) -> Iterator[str]:

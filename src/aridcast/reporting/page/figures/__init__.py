@@ -11,8 +11,6 @@ from matplotlib.figure import Figure
 from aridcast.reporting.page.figures.layout import STYLE
 from aridcast.reporting.page.material import Material
 
-DOTS_AN_INCH = 150
-
 
 class Drawn(NamedTuple):
     png: bytes
@@ -25,7 +23,6 @@ def draw(make: Callable[[Material], Figure], material: Material) -> Drawn:
         figure, png, svg = make(material), io.BytesIO(), io.BytesIO()
         if material.panel.simulated:
             figure.suptitle("Simulated data", x=0.99, ha="right", fontsize=8, color="0.35")
-        figure.set_dpi(DOTS_AN_INCH)
         # Laid out once for both files.
         figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
         figure.set_layout_engine(None)

@@ -13,14 +13,15 @@ from aridcast.reporting.page.material import Material
 
 WIDTH = 9
 LONGEST_LABEL = 32
+LEGEND_CHARACTERS = 125
 # Line styles differ too, so that colour is never the only cue.
 SCENARIO_STYLES = (
     ("black", "-"),
     (BLUE, "--"),
     (GREEN, "-."),
-    (ORANGE, "-"),
+    (ORANGE, (0, (6, 1, 1, 1, 1, 1))),
     (PINK, ":"),
-    (RED, "--"),
+    (RED, "-"),
 )
 OBSERVED: dict[str, Any] = {"color": GREY, "label": "observed"}
 STYLE: Any = {
@@ -34,6 +35,9 @@ STYLE: Any = {
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
     "grid.color": "0.92",
+    "figure.dpi": 150,
+    "figure.constrained_layout.w_pad": 0.1,
+    "figure.constrained_layout.h_pad": 0.06,
     "figure.labelsize": 9,
     "legend.frameon": False,
     "lines.linewidth": 1.3,
@@ -93,7 +97,8 @@ def with_legend(figure: Figure) -> Figure:
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    columns = max(1, min(len(entries), 110 // (8 + max(map(len, entries), default=0))))
+    fits = sum(8 + len(label) for label in entries) <= LEGEND_CHARACTERS
+    columns = len(entries) if fits else max(1, LEGEND_CHARACTERS // (8 + max(map(len, entries))))
     figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
     return figure
 

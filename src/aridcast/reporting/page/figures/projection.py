@@ -187,7 +187,7 @@ def spread(material: Material) -> Figure:
     shares = (
         summary.filter(regex="^share_").groupby(summary.scenario).mean().loc[material.scenarios]
     )
-    figure = canvas(1.2 + 0.3 * len(shares))
+    shares, figure = shares.loc[:, shares.any()], canvas(1.2 + 0.3 * len(shares))
     axes, left = figure.subplots(), shares.cumsum(axis=1) - shares
     for column, colour, hatch in zip(shares, COLOURS, ("", "//", "..", "xx"), strict=False):
         label = column.removeprefix("share_").replace("_", " ").replace("errors", "unexplained")
@@ -200,7 +200,7 @@ def spread(material: Material) -> Figure:
             edgecolor="white",
             label=label,
         )
-    name_rows(axes, list(shares.index))
+    name_rows(axes, list(map(material.scenario_label, shares.index)))
     axes.set_xlim(0, 1)
     axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
     return with_legend(figure)

@@ -81,7 +81,7 @@ def chances(material: Material) -> Figure:
     event = "below_normal" if "below_normal" in table else "moderate_or_worse"
     grid = 100 * table.pivot(index="region", columns="lead", values=event)
     grid = grid.loc[grid.iloc[:, :3].mean(axis=1).nlargest(MOST_ROWS).index]
-    figure = canvas(1.1 + 0.22 * max(len(grid), 3))
+    figure = canvas(1.4 + 0.22 * max(len(grid), 3))
     axes = figure.subplots()
     image = axes.pcolormesh(
         grid.columns, range(len(grid)), grid, cmap="YlOrBr", vmin=0, vmax=100, shading="nearest"
@@ -103,7 +103,10 @@ def chances(material: Material) -> Figure:
     axes.set_xticks(
         grid.columns, months.first().dt.strftime("%b\n%Y") if same_start else grid.columns
     )
-    axes.set(xlabel="" if same_start else "Months ahead")
+    words = (
+        f"{material.index} below normal" if event == "below_normal" else "moderate drought or worse"
+    )
+    axes.set(xlabel="" if same_start else "Months ahead", title=f"Chance of {words}, %")
     axes.grid(False)
-    figure.colorbar(image, label="Chance, %", aspect=5 + len(grid) / 2, pad=0.02)
+    figure.colorbar(image, aspect=5 + len(grid) / 2, pad=0.02)
     return figure
