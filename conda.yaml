@@ -27,6 +27,5 @@ dependencies:
       - scipy>=1.15
       - sqlalchemy>=2
       - tensorflow>=2.22,<3
-      - threadpoolctl>=3.5
       - typer>=0.35
       - xarray>=2026.1

@@ -4,7 +4,6 @@ import atexit
 import functools
 import inspect
 import json
-import os
 import time
 from collections import Counter
 from pathlib import Path
@@ -31,7 +30,6 @@ def timed(method):
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
     from mlflow import MlflowClient
     from mlflow.store.artifact.local_artifact_repo import LocalArtifactRepository
 

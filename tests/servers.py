@@ -50,15 +50,18 @@ class Server:
         self.__exit__()
         pytest.fail(Path(self.folder, "server.log").read_text()[-3000:])
 
-    def signal(self, method):
-        with suppress(psutil.NoSuchProcess):
-            for member in [self.process, *self.process.children(recursive=True)]:
-                with suppress(psutil.NoSuchProcess):
-                    getattr(member, method)()
-
     def __exit__(self, *_):
-        self.signal("kill")
+        kill_all(self.process)
         self.process.wait()
+
+
+def kill_all(process, method="kill"):
+    """With its descendants. ``method`` may also be suspend."""
+    with suppress(psutil.NoSuchProcess):
+        top = psutil.Process(process.pid)
+        for member in [top, *top.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                getattr(member, method)()
 
 
 def mlflow_server(folder, *options, **variables):

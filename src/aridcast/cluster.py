@@ -1,19 +1,35 @@
-"""A Dask cluster as an Executor. Its workers need aridcast, and no disk or store in common."""
+"""Where fits and projections run: here, or on a Dask cluster that shares no disk or store."""
 
 import functools
-import os
+import multiprocessing
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Executor, Future
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import Any
 
 from aridcast.digests import source_digest
 from aridcast.errors import AridcastError, InputError
+from aridcast.executor import process_pool, worker_count, workers
+from aridcast.settings import Study
 
 WAIT_SECONDS = 20
-# A process's compiled trainers hold the state of one fit.
-_one_at_a_time = threading.Lock()
+_this_thread = threading.local()
+
+
+@contextmanager
+def workforce(
+    study: Study, most: int, environment: Mapping[str, str]
+) -> Iterator[tuple[Executor, int]]:
+    """With the number of tasks that it runs at once. Here, that is up to ``most``."""
+    if study.scheduler:
+        with _cluster(study.scheduler, environment) as remote:
+            yield remote
+    else:
+        size = min(worker_count(study.jobs), most)
+        with workers(size, environment) as pool:
+            yield pool, size
 
 
 class _ClusterExecutor(Executor):
@@ -27,18 +43,26 @@ class _ClusterExecutor(Executor):
 
 
 def _run(call: Callable[[], Any], environment: Mapping[str, str], source: str) -> Any:
-    from threadpoolctl import threadpool_limits
-
+    """Each of Dask's threads has a process like a local worker, and so the same results."""
     if source != source_digest():
         raise InputError("A Dask worker has another version of aridcast. Install the same on all.")
-    os.environ.update(environment)
-    with _one_at_a_time, threadpool_limits(1):
-        return call()
+    # Dask starts its workers as daemons, which may have no processes of their own.
+    multiprocessing.current_process().daemon = False
+    pools, key = vars(_this_thread), str(sorted(environment.items()))
+    if key not in pools:
+        pools[key] = process_pool(1, environment)
+    try:
+        return pools[key].submit(call).result()
+    except BrokenProcessPool:
+        del pools[key]
+        raise AridcastError(
+            "A process of a Dask worker died. Its memory may have run out."
+        ) from None
 
 
 @contextmanager
-def cluster(address: str, environment: Mapping[str, str]) -> Iterator[tuple[Executor, int]]:
-    """With the number of its workers. Dask runs a lost worker's tasks again on another."""
+def _cluster(address: str, environment: Mapping[str, str]) -> Iterator[tuple[Executor, int]]:
+    """Dask runs a lost worker's tasks again on another."""
     try:
         import distributed
     except ImportError:
@@ -57,7 +81,7 @@ def cluster(address: str, environment: Mapping[str, str]) -> Iterator[tuple[Exec
         try:
             yield (
                 _ClusterExecutor(client.get_executor(pure=False), environment),
-                len(client.nthreads()),
+                sum(client.nthreads().values()),
             )
         except (CancelledError, distributed.KilledWorker) as error:
             raise AridcastError(

@@ -1,4 +1,4 @@
-"""Pure functions, run in worker processes here or on a Dask cluster."""
+"""Pure functions, run in worker processes of this machine."""
 
 import importlib
 import signal
@@ -8,13 +8,11 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import loky
 
-from aridcast.cluster import cluster
 from aridcast.errors import AridcastError
-from aridcast.settings import Study
 
 # Each worker holds its own TensorFlow, close to 1 GB.
 MOST_DEFAULT_JOBS = 8
@@ -54,23 +52,6 @@ def worker_count(jobs: int | None) -> int:
     return jobs or min(int(loky.cpu_count()), MOST_DEFAULT_JOBS)
 
 
-class Workforce(NamedTuple):
-    pool: Executor
-    size: int
-
-
-@contextmanager
-def workforce(study: Study, most: int, environment: Mapping[str, str]) -> Iterator[Workforce]:
-    """For fits and projections: the study's cluster, or else up to ``most`` local workers."""
-    if study.scheduler:
-        with cluster(study.scheduler, {**WORKER_ENVIRONMENT, **environment}) as (pool, size):
-            yield Workforce(pool, size)
-    else:
-        size = min(worker_count(study.jobs), most)
-        with workers(size, environment) as pool:
-            yield Workforce(pool, size)
-
-
 @contextmanager
 def keeping_workers(jobs: int | None) -> Iterator[None]:
     """Steps within it share their workers, which then load TensorFlow only once."""
@@ -94,12 +75,7 @@ def workers(count: int, environment: Mapping[str, str]) -> AbstractContextManage
 @contextmanager
 def new_workers(count: int, environment: Mapping[str, str]) -> Iterator[Executor]:
     """Even one worker is a process of its own, so the caller's TensorFlow is never configured."""
-    pool = loky.ProcessPoolExecutor(
-        count,
-        timeout=IDLE_SECONDS,
-        initializer=_leave_interrupts_to_parent,
-        env={**WORKER_ENVIRONMENT, **environment},
-    )
+    pool = process_pool(count, environment)
     try:
         yield pool
     except BrokenProcessPool as error:
@@ -144,6 +120,15 @@ def in_order(
             yield result_of(running.popleft())
     while running:
         yield result_of(running.popleft())
+
+
+def process_pool(count: int, environment: Mapping[str, str]) -> loky.ProcessPoolExecutor:
+    return loky.ProcessPoolExecutor(
+        count,
+        timeout=IDLE_SECONDS,
+        initializer=_leave_interrupts_to_parent,
+        env={**WORKER_ENVIRONMENT, **environment},
+    )
 
 
 def _leave_interrupts_to_parent() -> None:

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -46,7 +45,6 @@ class _Bar(logging.Handler):
 
 @contextmanager
 def terminal() -> Iterator[None]:
-    os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
     # A scheduler's stop request should close runs and workers as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

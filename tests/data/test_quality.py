@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from helpers import panel_of, small_record
+from helpers import panel_of, small_record, study
 
 from aridcast import InputError
 from aridcast.data.months import january
+from aridcast.records import load_recent
 
 
 def first_values(study):
@@ -35,6 +36,20 @@ def test_wrong_units_are_refused_before_any_clipping(column, change, message):
     record = small_record()
     with pytest.raises(InputError, match=message):
         panel_of(record.assign(**{column: change(record[column])}), "vegetation-paper")
+
+
+def test_too_many_regions_are_refused():
+    one_month = small_record()[:1]
+    with pytest.raises(InputError, match="1001 regions, and a study takes up to 1000"):
+        panel_of(one_month.loc[[0] * 1001].assign(region=range(1001)))
+
+
+def test_newer_rain_in_another_unit_is_refused():
+    record = small_record()
+    with pytest.raises(InputError, match=r"units\.precipitation=mm/day"):
+        load_recent(
+            record.assign(precipitation=record.precipitation / 30), study(), panel_of(record), 12
+        )
 
 
 def test_series_spans_the_measured_years_not_the_weathers():

@@ -46,7 +46,7 @@ def test_ui_link_lands_on_the_models_and_leads_to_a_figure_and_the_champion(fini
 
             page.goto(link)
             expect(page.get_by_role("link", name="damped_persistence")).to_be_visible()
-            expect(page.get_by_role("columnheader", name="cv_rmse")).to_be_visible()
+            expect(page.get_by_role("columnheader", name="cv_rmse").first).to_be_visible()
             expect(page.get_by_text("11 matching runs")).to_be_visible()
             best = page.locator(".ag-row[row-index='0'] [col-id*='cv_rmse']").inner_text()
             assert float(best.rstrip(".")) < board.cv_rmse.min() + 1e-6

@@ -8,7 +8,7 @@ import distributed
 import pandas as pd
 import pytest
 from helpers import QUICK, as_options, environment, launch
-from servers import free_port
+from servers import free_port, kill_all
 
 pytestmark = pytest.mark.integration
 
@@ -30,7 +30,7 @@ def cluster(tmp_path_factory):
         f"tcp://127.0.0.1:{port}",
         ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"],
     )
-    worker = ["worker", address, "--nthreads=2", "--no-nanny", "--memory-limit=0", *local]
+    worker = ["worker", address, "--nthreads=1", "--memory-limit=0", *local]
     with ExitStack() as stack:
         started = []
         for arguments in (["scheduler", f"--port={port}", *local], worker, worker):
@@ -40,7 +40,7 @@ def cluster(tmp_path_factory):
                 )
             )
             stack.enter_context(started[-1])
-            stack.callback(started[-1].kill)
+            stack.callback(kill_all, started[-1])
         client = stack.enter_context(distributed.Client(address, timeout=60))
         client.wait_for_workers(2, timeout=60)
         yield address, client, started[1:]
@@ -65,7 +65,7 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(cluster,
     with subprocess.Popen([*command, "--name=killed", "--out=killed"], env=environment()) as study:
         while study.poll() is None and not all(client.processing().values()):
             time.sleep(0.02)
-        workers[0].kill()
+        kill_all(workers[0])
     assert study.returncode == 0
     assert len(client.nthreads()) == 1
     assert results(tmp_path / "killed") == results(tmp_path / "local")

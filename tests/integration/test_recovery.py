@@ -14,7 +14,7 @@ import pytest
 import sqlalchemy
 from helpers import TINY, as_options, client_in, environment, launch, runs_of
 from mlflow import MlflowClient
-from servers import PASSWORD, free_port
+from servers import PASSWORD, free_port, kill_all
 
 import aridcast
 
@@ -132,7 +132,7 @@ def test_a_server_that_fails_during_a_long_fit_is_noticed_and_the_study_resumes(
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(command, env=environment(**variables), **pipes) as process:
         next(line for line in process.stdout if line.startswith("[1/"))
-        team.signal(failure)
+        kill_all(team.process, failure)
         started, printed = time.time(), process.stdout.read()
     waited = time.time() - started
     team.__exit__()

@@ -77,6 +77,13 @@ def test_a_table_as_a_spreadsheet_saves_it_equals_a_clean_one():
     assert saved.key == clean.key
 
 
+def test_the_table_that_a_projection_wrote_can_be_given_again(finished):
+    again = plan_with(finished.folder / "out" / "scenario_changes.csv").pathways[-1]
+    assert (
+        again.change(REGION, plan_with([]).climate[REGION], np.array([january(2031)])).warming == 2
+    )
+
+
 def test_a_region_takes_its_own_rows_before_those_for_all():
     text = f"scenario,region,delta_t\ns,,1\ns,{REGION},2\ns,elsewhere,9"
     assert [change_from(text, region).warming[0, -1] for region in (REGION, OTHER)] == [2, 1]
@@ -87,6 +94,7 @@ def test_a_region_takes_its_own_rows_before_those_for_all():
     [
         (f"scenario,region,delta_t\ns,{REGION},1", "no changes for O'Brien"),
         ("scenario,delta_temp,precip_ratio\ns,1,1", "unknown column 'delta_temp'"),
+        ("scenario,basline,delta_t\ns,1981-2010,1", "unknown column 'basline'"),
         ("scenario,precip_ratio\ns,85", "name the column rain_percent"),
         ("scenario,delta_t\ns,275", "not a change in °C"),
         ("scenario,delta_t,precip_ratio\ns,1,1\nt,,1", "row 3"),

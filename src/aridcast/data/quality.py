@@ -19,6 +19,7 @@ SPEI_RANGE = (-10.0, 10.0)
 # More outliers than this are a matter of units, not of cloud.
 MOST_OUTSIDE_RANGE = 0.1
 LEAST_INDEX = 0.002
+MOST_REGIONS = 1000
 DRIVER_RANGES = {
     "precipitation": (0, 10_000, "mm a month"),
     **dict.fromkeys(TEMPERATURES, (-90, 70, "°C")),
@@ -30,6 +31,7 @@ DRIVER_RANGES = {
 
 def control_quality(record: pd.DataFrame, quality: Quality) -> Panel:
     """The record's first column is the target."""
+    check_region_count(record)
     target = checked_index(record, record.columns[0], quality)
     record = record.drop(columns="valid_pixels", errors="ignore").assign(**{target.name: target})
     check_units(record)
@@ -38,6 +40,14 @@ def control_quality(record: pd.DataFrame, quality: Quality) -> Panel:
         for region, rows in record.groupby("region")
     }
     return Panel(tuple(record.columns), series)
+
+
+def check_region_count(record: pd.DataFrame) -> None:
+    if (count := len(record.index.unique("region"))) > MOST_REGIONS:
+        raise InputError(
+            f"The data have {count} regions, and a study takes up to {MOST_REGIONS}. Choose some "
+            "with --set regions=[...]."
+        )
 
 
 def checked_index(record: pd.DataFrame, name: str, quality: Quality) -> pd.Series:

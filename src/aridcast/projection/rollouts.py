@@ -13,8 +13,9 @@ from functools import cached_property
 
 import numpy as np
 
+from aridcast.cluster import workforce
 from aridcast.errors import InputError
-from aridcast.executor import CPU_TENSORFLOW, in_order, load_module, workforce
+from aridcast.executor import CPU_TENSORFLOW, in_order, load_module
 from aridcast.models.forecaster import Forecaster
 from aridcast.progress import step_done
 from aridcast.projection.chunk import Chunk, Forcing, device_in_use, run_chunk

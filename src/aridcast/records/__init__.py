@@ -19,7 +19,6 @@ from aridcast.records import drought
 from aridcast.settings import Study
 
 MOST_HEADERS = 100
-MOST_REGIONS = 1000
 # No year's rain is this many times more or less than usual; a wrong unit's is.
 LEAST_UNIT_ERROR = 15
 
@@ -38,11 +37,6 @@ def panel_from(sources: Sequence[Source], study: Study) -> Panel:
         required = ["target", *study.drivers, *["valid_pixels"] * bool(study.columns.valid_pixels)]
         optional = ["valid_pixels"] * bool(study.quality.min_valid_pixels)
         panel = control_quality(read_record(sources, study, required, optional), study.quality)
-    if len(panel.series) > MOST_REGIONS:
-        raise InputError(
-            f"The data have {len(panel.series)} regions, and a study takes up to {MOST_REGIONS}. "
-            "Choose some with --set regions=[...]."
-        )
     headers = dict.fromkeys(
         header for source in sources for header in source.table.written if header
     )

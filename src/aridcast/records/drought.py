@@ -12,7 +12,7 @@ from aridcast.data.columns import SINGLE_REGION
 from aridcast.data.extract import Source
 from aridcast.data.months import month_label
 from aridcast.data.panel import Panel, Series
-from aridcast.data.quality import control_quality
+from aridcast.data.quality import check_region_count, control_quality
 from aridcast.data.reader import read_record
 from aridcast.errors import InputError
 from aridcast.features.folds import make_folds
@@ -92,6 +92,7 @@ def spei_headers(drought: Drought) -> tuple[str, ...]:
 def _from_weather(record: pd.DataFrame, study: Study, drought: Drought) -> Panel:
     if "balance" in study.drivers:
         raise InputError("The balance is an input already, so it cannot be one of the drivers.")
+    check_region_count(record)
     weather = Weather.of(record, drought.latitude)
     variables = (f"spei_{drought.scale}", "balance", *study.drivers)
     years = drought.calibration_years

@@ -4,16 +4,12 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from aridcast.errors import InputError
 from aridcast.reporting.tables import to_csv
 from aridcast.study_files import FilePath
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def check_writable(out: FilePath | None) -> None:
@@ -44,8 +40,12 @@ def write_file(path: FilePath, text: str) -> None:
         (folder / Path(path).name).write_text(text, "utf-8", newline="")
 
 
-def write_files(files: Mapping[str, bytes], out: FilePath, instead_of: Iterable[str] = ()) -> None:
+def write_files(
+    files: Mapping[str, bytes], out: FilePath | None, instead_of: Iterable[str] = ()
+) -> None:
     """By their paths within ``out``. Those of ``instead_of``, an earlier run's, are removed."""
+    if out is None:
+        return
     with _writing_in(out) as folder:
         for name in instead_of:
             (folder / name).unlink(missing_ok=True)
@@ -58,13 +58,6 @@ def write_tables(tables: Mapping[str, pd.DataFrame], out: FilePath | None) -> No
     if out is not None:
         for name, table in tables.items():
             write_file(Path(out, f"{name}.csv"), to_csv(table))
-
-
-def write_figures(figures: Mapping[str, "Figure"], out: FilePath | None) -> None:
-    if out is not None:
-        with _writing_in(out) as folder:
-            for name, figure in figures.items():
-                figure.savefig(folder / f"{name}.png", dpi=150)
 
 
 @contextmanager

@@ -102,7 +102,7 @@ def _vegetation(tables: Tables, plan: ProjectionPlan) -> Iterator[str]:
         yield "A drought year is as bad as the baseline's worst one in ten."
     if (effects := tables.get("effects")) is not None:
         for name, rows in effects.groupby("effect"):
-            yield from _effect(str(name), rows)
+            yield from _effect(str(name), rows, models=any(p.models > 1 for p in plan.pathways))
         if others := set(plan.weather.variables) - {"precipitation", "temperature"}:
             yield f"Scenarios leave {', '.join(sorted(others))} as it was, so effects are partial."
     elif len(plan.pathways) > 1:
@@ -117,7 +117,7 @@ def _vegetation(tables: Tables, plan: ProjectionPlan) -> Iterator[str]:
         )
 
 
-def _effect(name: str, rows: pd.DataFrame) -> Iterator[str]:
+def _effect(name: str, rows: pd.DataFrame, *, models: bool) -> Iterator[str]:
     unsure = rows[rows.verdict != DETERMINED]
     if unsure.empty:
         yield f"The sign of the {name} effect holds over refits, within the observed range."
@@ -125,6 +125,7 @@ def _effect(name: str, rows: pd.DataFrame) -> Iterator[str]:
     where = "" if len(unsure) == len(rows) else f" in {len(unsure)} of {len(rows)} cases"
     low, high = unsure.delta_percent_lower.min(), unsure.delta_percent_upper.max()
     reason = unsure.verdict.mode()[0].partition(": ")[2]
+    reason = reason.replace("not stable", "not stable over refits" + " and climate models" * models)
     yield (
         f"The {name} effect is not determined{where}: {reason}."
         + f" Its bands reach from {low:+.0f}% to {high:+.0f}%." * pd.notna(low)

@@ -1,19 +1,20 @@
 """Train one architecture with each optimizer, at default and at tuned rates."""
 
 import logging
-import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
 
 from aridcast.data.sources import Data
-from aridcast.errors import InputError
+from aridcast.errors import InputError, NoModelError
 from aridcast.models.chains import Start
 from aridcast.models.prediction import predict
 from aridcast.models.recipe import Recipe
 from aridcast.reporting import comparison, comparison_figures
-from aridcast.reporting.out_folder import write_figures, write_tables
+from aridcast.reporting.out_folder import write_files, write_tables
+from aridcast.reporting.pictures import picture_files
 from aridcast.reporting.tables import labelled
 from aridcast.settings import OPTIMIZERS
 from aridcast.steps.training_run import TrainingRun, TrainResult, prepare, training_run
@@ -23,7 +24,7 @@ from aridcast.training.candidate import Candidate
 from aridcast.training.contest import fitted
 from aridcast.training.dispatch import Dispatcher, dispatcher
 from aridcast.training.plan import Plan
-from aridcast.tuning.optimizers import rate_trials, recipe_for
+from aridcast.tuning.optimizers import rate_search, recipe_for
 
 log = logging.getLogger(__name__)
 
@@ -93,8 +94,7 @@ def compare(
             figures["optimizer_free_run"] = comparison_figures.free_run_figure(free_run, panel)
         tables = {key: labelled(table, simulated=panel.simulated) for key, table in tables.items()}
         training.run.log_tables(tables)
-        with training.run.artefacts() as folder:
-            write_figures(figures, folder)
+        training.run.log_files(pictures := picture_files(figures))
         trained = training.finish()
     has_free_run = "optimizer_free_run" in tables
     log.info(
@@ -104,7 +104,7 @@ def compare(
         ),
     )
     write_tables(tables | {"scores": trained.scores}, out)
-    write_figures(figures, out)
+    write_files(pictures, out)
     return ComparisonResult(trained, **tables)
 
 
@@ -112,12 +112,12 @@ def _tuned_rate(
     training: TrainingRun, pool: Dispatcher, optimizer: str, count: int
 ) -> float | None:
     """None where every rate diverged."""
-    scored = []
-    for trial in rate_trials(training.plan, pool, optimizer, count):
-        log_trial(training.recorder, training.run, trial)
-        if math.isfinite(trial.cv_rmse):
-            scored.append((trial.cv_rmse, trial.settings["learning_rate"]))
-    rate = min(scored)[1] if scored else None
+    search, rate = rate_search(training.plan, optimizer), None
+    while left := count - len(search.trials):
+        for trial in search.run_round(pool, left):
+            log_trial(training.recorder, training.run, trial)
+    with suppress(NoModelError):
+        rate = search.best.settings["learning_rate"]
     log.info("The best of %d rates for %s: %s", count, optimizer, f"{rate:.3g}" if rate else "none")
     return rate
 

@@ -83,8 +83,7 @@ def report(
                 ).encode()
             for key, figure in figures.items():
                 files |= {f"figures/{key}.png": figure.png, f"figures/{key}.svg": figure.svg}
-            with run.artefacts() as folder:
-                write_files(files, folder)
+            run.log_files(files)
     if out is not None:
         write_files(files, out, instead_of=_ALL_FILES)
         log.info("\nThe report is %s", Path(out, PAGE))

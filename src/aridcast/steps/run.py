@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from aridcast.data.sources import Data, is_given
-from aridcast.errors import InputError, NothingToProjectError
+from aridcast.errors import InputError, NoModelError, NothingToProjectError
 from aridcast.executor import keeping_workers
 from aridcast.projection.drought import obstacle
 from aridcast.projection.plan import ProjectionPlan
@@ -67,8 +67,14 @@ def _run(plan: Plan, name: str, data: Data, out: FilePath | None) -> RunResult:
         name, set={"policy": study.policy, **study.compute}, evaluation=trained.evaluation, out=out
     )
     champion = _Champion(name, study, None if selected.champion == selected.version else data, out)
-    outlook = champion.step(forecast, FORECAST_SETTINGS, FORECAST_TABLES) if study.horizon else None
-    projected = champion.step(project, PROJECTION_SETTINGS, PROJECTION_TABLES)
+    try:
+        outlook = (
+            champion.step(forecast, FORECAST_SETTINGS, FORECAST_TABLES) if study.horizon else None
+        )
+        projected = champion.step(project, PROJECTION_SETTINGS, PROJECTION_TABLES)
+    except NoModelError:
+        report(name, set=study.compute, out=out)
+        raise
     log.info("%s", closing_summary(selected.leaderboard))
     reported = report(name, set=study.compute, out=out)
     return RunResult(trained, selected, outlook, projected, reported)

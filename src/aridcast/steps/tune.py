@@ -9,7 +9,8 @@ import pandas as pd
 
 from aridcast.data.sources import Data
 from aridcast.errors import InputError
-from aridcast.reporting.out_folder import write_figures, write_tables
+from aridcast.reporting.out_folder import write_files, write_tables
+from aridcast.reporting.pictures import picture_files
 from aridcast.reporting.tables import labelled
 from aridcast.reporting.tuning_figures import history_figure, importance_figure
 from aridcast.steps.train import execute
@@ -74,12 +75,11 @@ def tune(
                 "tuning_importance": importance_figure(search.importance(), plan.panel.label),
             }
             run.log_tables({"trials": table})
-            with run.artefacts() as folder:
-                write_figures(figures, folder)
+            run.log_files(pictures := picture_files(figures))
             best = search.best
             run.log_metrics({"cv_rmse": best.cv_rmse})
     write_tables({"trials": table}, out)
-    write_figures(figures, out)
+    write_files(pictures, out)
     listed = ", ".join(
         f"{k}={v:.3g}" if isinstance(v, float) else f"{k}={v}" for k, v in best.settings.items()
     )

@@ -1,8 +1,10 @@
 """Reaching the store: where it is, its credentials, and what to say when it fails."""
 
 import getpass
+import logging
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -67,7 +69,7 @@ def open_store(*, create: bool = False) -> Iterator[Store]:
         )
     defaults = {key: value for key, value in MLFLOW_SETTINGS.items() if key not in os.environ}
     try:
-        with _environment(defaults | credentials):
+        with _environment(defaults | credentials), _quietly():
             if database and create:
                 _create(database)
             elif not database and re.split(r"[+:]", uri)[0] in DATABASE_ENGINES:
@@ -130,12 +132,11 @@ def _create(database: Path) -> None:
     with FileLock(f"{database}.lock"):
         if database.exists():
             return
-        with tempfile.TemporaryDirectory(prefix=".new-store-", dir=database.parent) as folder:
-            made = Path(folder, database.name)
-            MlflowClient(
-                sqlalchemy.URL.create("sqlite", database=made.as_posix()).render_as_string()
-            )
-            made.replace(database)
+        # MLflow keeps the first file open, and Windows cannot rename or delete an open file.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            made = Path(folder, "new.db")
+            MlflowClient(f"sqlite:///{made.as_posix()}")
+            os.replace(shutil.copyfile(made, f"{database}.new"), database)
 
 
 def _login() -> str:
@@ -157,3 +158,14 @@ def _environment(values: Mapping[str, str]) -> Iterator[None]:
                 os.environ.pop(key, None)
             else:
                 os.environ[key] = value
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    logger = logging.getLogger("mlflow")
+    level = logger.level
+    logger.setLevel(os.environ.get("MLFLOW_LOGGING_LEVEL", "WARNING").upper())
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

@@ -16,7 +16,7 @@ from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID, MLFLOW_RUN_NOTE, MLFL
 
 from aridcast.data.panel import Panel
 from aridcast.executor import pulsing
-from aridcast.reporting.out_folder import write_file, write_tables
+from aridcast.reporting.out_folder import write_files, write_tables
 from aridcast.reporting.tables import labelled
 from aridcast.settings import Study
 from aridcast.tracking.connection import is_unreachable
@@ -88,8 +88,11 @@ class OpenRun:
         self.log_text(yaml.safe_dump(values, sort_keys=False, allow_unicode=True), name)
 
     def log_text(self, text: str, name: str) -> None:
+        self.log_files({name: text.encode()})
+
+    def log_files(self, files: Mapping[str, bytes]) -> None:
         with self.artefacts() as folder:
-            write_file(folder / name, text)
+            write_files(files, folder)
 
     @contextmanager
     def artefacts(self) -> Iterator[Path]:

@@ -5,7 +5,8 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from aridcast.executor import CPU_TENSORFLOW, completed, workforce
+from aridcast.cluster import workforce
+from aridcast.executor import CPU_TENSORFLOW, completed
 from aridcast.progress import step_done
 from aridcast.settings import Study
 from aridcast.training.fit import Fit, FitResult, run_fits

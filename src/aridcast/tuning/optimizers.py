@@ -1,15 +1,13 @@
 """One architecture under several optimizers, at their default rates and at tuned ones."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from optuna.distributions import CategoricalDistribution, FloatDistribution
 
 from aridcast.models.recipe import TUNED, Recipe
 from aridcast.training.contest import over_seeds
-from aridcast.training.dispatch import Dispatcher
 from aridcast.training.plan import Plan
-from aridcast.tuning.search import Search, Trial
+from aridcast.tuning.search import Search
 
 # Keras's default rate, then the range to search.
 RATES = {
@@ -23,8 +21,8 @@ RATES = {
 }
 
 
-def rate_trials(plan: Plan, pool: Dispatcher, optimizer: str, count: int) -> Iterator[Trial]:
-    """The first has the default rate, so that tuning cannot end on a worse one."""
+def rate_search(plan: Plan, optimizer: str) -> Search:
+    """Its first trial has the default rate, so that tuning cannot end on a worse one."""
     default, *bounds = RATES[optimizer]
     space = {
         "architecture": CategoricalDistribution(plan.study.architectures[:1]),
@@ -33,8 +31,7 @@ def rate_trials(plan: Plan, pool: Dispatcher, optimizer: str, count: int) -> Ite
     }
     search = Search(plan, [], space)
     search.try_next({"learning_rate": default})
-    while left := count - len(search.trials):
-        yield from search.run_round(pool, left)
+    return search
 
 
 def recipe_for(plan: Plan, optimizer: str, seeds: int, tuned_rate: float | None = None) -> Recipe:

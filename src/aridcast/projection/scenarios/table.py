@@ -3,6 +3,7 @@
 An empty region is every region, and an empty baseline is the record's own climate.
 """
 
+import difflib
 from pathlib import Path
 
 import pandas as pd
@@ -39,21 +40,13 @@ def read_changes(path: Path, study: Study) -> pd.DataFrame:
     for role in ("scenario", "region"):
         if header := find(role, table.headers, study.columns, table.origin):
             found[role] = header
-    # A misspelt column would silently leave out a change, or the years that it counts from.
-    if unknown := set(table.headers) - {"", *found.values()}:
-        raise InputError(
-            f"{table.origin} has an unknown column '{min(unknown)}'. A scenario table may have: "
-            f"scenario, region, {', '.join(HEADERS)}."
-        )
-    if len(set(found.values())) < sum(map(bool, table.headers)):
-        raise InputError(f"{table.origin} has two columns of one name. Remove one.")
-
+    _check_headers(table, found)
     rows = _changes(table, found)
     rows["scenario"] = cells.required_names(table, found["scenario"])
     rows["model"] = table.text(found["model"]) if "model" in found else ""
     rows["region"] = cells.names(table, found["region"]) if "region" in found else ""
     for role, default in (("baseline", ""), ("period", str(Scenario.model_fields["by"].default))):
-        rows[role] = _periods(table, found[role]) if role in found else default
+        rows[role] = _periods(table, found[role], default) if role in found else default
     if "month" in found:
         rows["month"] = cells.calendar_months(table, "month")
     else:
@@ -63,6 +56,24 @@ def read_changes(path: Path, study: Study) -> pd.DataFrame:
     rows = rows.drop_duplicates()
     _check_complete(rows, table.origin)
     return rows[[*KEYS, "delta_t", "precip_ratio"]]
+
+
+def _check_headers(table: Table, found: dict[str, str]) -> None:
+    """A misspelt column would silently leave out a change, or the years that it counts from."""
+    if twice := [header for header in found.values() if table.headers.count(header) > 1]:
+        raise InputError(f"{table.origin} has two columns named '{twice[0]}'. Remove one.")
+    absent = [
+        usual for role in ("baseline", "period") if role not in found for usual in HEADERS[role]
+    ]
+    lacks_change = "delta_t" not in found or not {"precip_ratio", "rain_percent"} & found.keys()
+    for header in table.headers:
+        if header and header not in found.values() and table.headers.count(header) == 1:
+            numeric = table.text(header).str.fullmatch(r"[-+−\d.,%]+").all()
+            if (numeric and lacks_change) or difflib.get_close_matches(header, absent):
+                raise InputError(
+                    f"{table.origin} has an unknown column '{header}'. Remove it, or give it one "
+                    f"of these names: region, {', '.join(HEADERS)}."
+                )
 
 
 def _changes(table: Table, found: dict[str, str]) -> pd.DataFrame:
@@ -90,12 +101,12 @@ def _changes(table: Table, found: dict[str, str]) -> pd.DataFrame:
     return rows
 
 
-def _periods(table: Table, header: str) -> pd.Series:
+def _periods(table: Table, header: str, default: str) -> pd.Series:
     periods = table.text(header).str.replace(r"(?<=\d)\D+(?=\d)", "-", regex=True)
     ordered = periods.str[:4] <= periods.str[-4:]
-    if (wrong := ~(periods.str.fullmatch(r"[12]\d{3}(-[12]\d{3})?") & ordered)).any():
+    if (wrong := ~(periods.str.fullmatch(r"[12]\d{3}(-[12]\d{3})?|") & ordered)).any():
         raise table.fault(header, wrong, "is not a year, or years such as 1981-2010")
-    return periods
+    return periods.replace("", default)
 
 
 def _check_complete(rows: pd.DataFrame, origin: str) -> None:

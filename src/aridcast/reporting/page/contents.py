@@ -12,7 +12,7 @@ from aridcast.reporting.page.material import Material
 
 
 class Plot(NamedTuple):
-    """``name`` is its file's. It is left out where the table that it ``needs`` is lacking."""
+    """``name`` is its file's. It is left out where the table or fact that it ``needs`` is lacking."""
 
     name: str
     needs: str
@@ -83,7 +83,7 @@ SECTIONS: dict[str, tuple[str, list[Plot | Listing]]] = {
                 "projection_monthly",
                 "projection",
                 projection.monthly,
-                "One region month by month, and how its uncertainty grows.",
+                "One region month by month, and the width of its band.",
             ),
             Plot(
                 "change",
@@ -122,7 +122,7 @@ SECTIONS: dict[str, tuple[str, list[Plot | Listing]]] = {
             ),
             Plot(
                 "spread",
-                "projection",
+                "several_sources",
                 projection.spread,
                 "Where the uncertainty of the last ten years' mean comes from.",
             ),
@@ -235,6 +235,8 @@ OPTIMIZER_FIGURES = {
 
 def items_of(material: Material) -> dict[str, list[Plot | Listing]]:
     present = {name for name, table in material.tables.items() if len(table)}
+    shares = material.tables.get("projection_summary", pd.DataFrame()).filter(regex="^share_")
+    present |= {"several_sources"} if shares.any().sum() > 1 else set()
     present |= {"spei"} if material.study.drought else set()
     return {
         title: [i for i in items if i.needs in present] for title, (_, items) in SECTIONS.items()

@@ -103,11 +103,13 @@ def _risk(material: Material) -> Iterator[str]:
 
 def _trust(material: Material, worst: pd.DataFrame) -> Iterator[str]:
     if material.study.drought:
-        if material.scenarios[-1] != BASELINE and worst.warming.any():
-            gentle = chance_in_words(worst.period_severe_share_gentle_pet.mean())
+        yield f"Severe is measured against the climate of {worst.calibration.iloc[0]}."
+        if worst.warming.any():
+            shares = worst[["period_severe_share_gentle_pet", "period_severe_share"]].mean()
+            gentle, usual = shares.map(chance_in_words)
             yield (
-                "Much depends on how evaporation answers to heat: with a gentle response, the "
-                f"mean share is {gentle}."
+                "Much depends on how evaporation answers to heat: with a gentler response, the "
+                f"scenario's mean share is {gentle} instead of {usual}."
             )
     elif not material.study.projection.varies:
         yield "Every year was given average weather, so these chances are far too low."

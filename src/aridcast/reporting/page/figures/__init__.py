@@ -1,6 +1,5 @@
 """The report's figures. Each is a function of the Material, so any worker can draw it."""
 
-import io
 import warnings
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from matplotlib.figure import Figure
 
 from aridcast.reporting.page.figures.layout import STYLE
 from aridcast.reporting.page.material import Material
+from aridcast.reporting.pictures import picture
 
 
 class Drawn(NamedTuple):
@@ -20,12 +20,10 @@ class Drawn(NamedTuple):
 def draw(make: Callable[[Material], Figure], material: Material) -> Drawn:
     # A name in a script that the font lacks is still right in the SVG file and the tables.
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore"):
-        figure, png, svg = make(material), io.BytesIO(), io.BytesIO()
+        figure = make(material)
         if material.panel.simulated:
             figure.suptitle("Simulated data", x=0.99, ha="right", fontsize=8, color="0.35")
         # Laid out once for both files.
         figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
         figure.set_layout_engine(None)
-        figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
-        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    return Drawn(png.getvalue(), svg.getvalue())
+        return Drawn(picture(figure, "png"), picture(figure, "svg"))

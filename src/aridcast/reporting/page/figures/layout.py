@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from aridcast.reporting.colours import BLUE, GREEN, GREY, ORANGE, PINK, RED
 from aridcast.reporting.page.material import Material
+from aridcast.reporting.pictures import DOTS_AN_INCH
 
 WIDTH = 9
 LONGEST_LABEL = 32
@@ -35,7 +36,7 @@ STYLE: Any = {
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
     "grid.color": "0.92",
-    "figure.dpi": 150,
+    "figure.dpi": DOTS_AN_INCH,
     "figure.constrained_layout.w_pad": 0.1,
     "figure.constrained_layout.h_pad": 0.06,
     "figure.labelsize": 9,

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from aridcast.indices.analyses import decomposition
 from aridcast.indices.classes import MODERATE_OR_WORSE
 from aridcast.reporting.colours import BLUE, GREY, ORANGE
+from aridcast.reporting.forecast_summary import chance_in_words
 from aridcast.reporting.page.figures.layout import (
     OBSERVED,
     canvas,
@@ -92,7 +93,7 @@ def chances(material: Material) -> Figure:
             axes.text(
                 lead,
                 grid.index.get_loc(region),
-                f"{chance:.0f}",
+                chance_in_words(chance / 100).removesuffix("%"),
                 ha="center",
                 va="center",
                 color=colour,
