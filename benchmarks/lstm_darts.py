@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from darts import TimeSeries
 from darts.models import BlockRNNModel
+from darts.utils.likelihood_models import GaussianLikelihood
 
 WINDOW, TRAINING, VALIDATION, STEPS, CHAINS = 24, 48, 12, 312, 100
 QUIET = {
@@ -30,7 +31,7 @@ training, validation = (
 )
 
 
-def fit(epochs):
+def fit(epochs, likelihood=None):
     model = BlockRNNModel(
         WINDOW,
         1,
@@ -40,6 +41,7 @@ def fit(epochs):
         dropout=0.3,
         batch_size=16,
         n_epochs=epochs,
+        likelihood=likelihood,
         pl_trainer_kwargs=dict(QUIET),
     )
     return model.fit(
@@ -52,7 +54,8 @@ if sys.argv[1] == "fits":
     for _ in range(24):
         fit(60)
 else:
-    model, times = fit(1), []
+    # Without a likelihood, darts refuses to sample this model.
+    model, times = fit(1, GaussianLikelihood()), []
     for threads in (1, 2) * 3:
         torch.set_num_threads(threads)
         started = time.perf_counter()

@@ -57,8 +57,10 @@ def test_ui_link_lands_on_the_models_and_leads_to_a_figure_and_the_champion(fini
                 f"{address}/#/experiments/{run.info.experiment_id}/runs/{run.info.run_id}/artifacts"
             )
             page.goto(f"{files}/figures/projection.png")
-            picture = page.locator("img[src^='blob:'], img[src^='data:image/png']").first
-            expect(picture).to_be_visible()
+            page.wait_for_function(
+                "[...document.images].some(i => i.naturalWidth == 1350 && i.checkVisibility())",
+                timeout=60_000,
+            )
             keep(page, "figure")
 
             page.goto(f"{address}/#/models/s/versions/1")

@@ -48,10 +48,11 @@ def model_card(model: SavedModel, leaderboard: pd.DataFrame, findings: Sequence[
             "",
             *(f"- {name}: {_text(value)}" for name, value in facts.items()),
             "",
-            f"| One month ahead | {' | '.join(SCORES.values())} |",
-            "|---" * (1 + len(SCORES)) + "|",
+            "**One month ahead, beside the baselines**",
+            "",
             *(
-                f"| {_text(row['model'])} | {' | '.join(f'{row[key]:.4f}' for key in SCORES)} |"
+                f"- {_text(row['model'])}: "
+                + ", ".join(f"{name} {row[key]:.4f}" for key, name in SCORES.items())
                 for _, row in shown.iterrows()
             ),
             "",
@@ -65,4 +66,5 @@ def model_card(model: SavedModel, leaderboard: pd.DataFrame, findings: Sequence[
 
 def _text(words: str) -> str:
     """Regions' names are the user's, and must not become links, images or tags."""
-    return re.sub(r"[\\`*\[\]<>|~&]|(?<!\w)_|_(?!\w)|:(?=//)", r"\\\g<0>", words)
+    marks = r"[\\`*\[\]<>|~&]|(?<!\w)_|_(?!\w)|:(?=//)"
+    return re.sub(marks, lambda mark: f"&#{ord(mark[0])};", words)

@@ -12,7 +12,7 @@ from aridcast.reporting.page.material import Material
 
 
 class Plot(NamedTuple):
-    """``name`` is its file's. It is left out where the table or fact that it ``needs`` is lacking."""
+    """``name`` is its file's. It is left out without the table or fact that it ``needs``."""
 
     name: str
     needs: str

@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 
 from aridcast.reporting.colours import BLUE, GREEN, GREY, ORANGE, PINK, RED
@@ -108,3 +110,10 @@ def name_rows(axes: Axes, names: Sequence[str]) -> None:
     """One row for each, the first at the top."""
     axes.set_yticks(range(len(names)), [short(name) for name in names])
     axes.set_ylim(len(names) - 0.5, -0.5)
+
+
+def heat_map(axes: Axes, grid: pd.DataFrame, **colours: Any) -> QuadMesh:
+    """With each cell centred on its row's and column's position."""
+    edges = (np.arange(count + 1) - 0.5 for count in grid.shape[::-1])
+    axes.grid(False)
+    return axes.pcolormesh(*edges, grid, **colours)

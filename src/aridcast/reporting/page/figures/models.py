@@ -10,6 +10,7 @@ from aridcast.models.recipe import BASELINES
 from aridcast.reporting.colours import BLUE, GREY, ORANGE
 from aridcast.reporting.page.figures.layout import (
     canvas,
+    heat_map,
     name_rows,
     region_panels,
     shade,
@@ -57,11 +58,8 @@ def by_region(material: Material) -> Figure:
         scale = (
             {"cmap": "cividis", "vmin": 0, "vmax": 1} if metric == "r2" else {"cmap": "cividis_r"}
         )
-        image = axes.pcolormesh(
-            range(len(models)), range(len(regions)), grid, shading="nearest", **scale
-        )
+        image = heat_map(axes, grid, **scale)
         axes.set_xticks(range(len(models)), map(short, models), rotation=90, fontsize=7.5)
-        axes.grid(False)
         figure.colorbar(
             image,
             location="top",

@@ -98,7 +98,9 @@ def ranking(material: Material) -> Figure:
     left.set_title(
         "Added water deficit, mm a year" if drought else f"Change in {material.index}, %"
     )
-    right.set(title=_risk_label(material), xlim=(-0.005, min(max(right.get_xlim()[1], 0.1), 1.02)))
+    right.set(
+        title=_risk_label(material), xlim=(-0.005, min(1.1 * max(right.get_xlim()[1], 0.1), 1.02))
+    )
     right.xaxis.set_major_formatter(PercentFormatter(1, 0))
     name_rows(left, regions)
     return with_legend(figure)

@@ -12,6 +12,7 @@ from aridcast.reporting.forecast_summary import chance_in_words
 from aridcast.reporting.page.figures.layout import (
     OBSERVED,
     canvas,
+    heat_map,
     name_rows,
     region_panels,
     shade,
@@ -84,14 +85,12 @@ def chances(material: Material) -> Figure:
     grid = grid.loc[grid.iloc[:, :3].mean(axis=1).nlargest(MOST_ROWS).index]
     figure = canvas(1.4 + 0.22 * max(len(grid), 3))
     axes = figure.subplots()
-    image = axes.pcolormesh(
-        grid.columns, range(len(grid)), grid, cmap="YlOrBr", vmin=0, vmax=100, shading="nearest"
-    )
+    image = heat_map(axes, grid, cmap="YlOrBr", vmin=0, vmax=100)
     if len(grid) <= 12:
         for (region, lead), chance in grid.stack().items():
             colour = "white" if chance > 65 else "black"
             axes.text(
-                lead,
+                lead - 1,
                 grid.index.get_loc(region),
                 chance_in_words(chance / 100).removesuffix("%"),
                 ha="center",
@@ -102,12 +101,11 @@ def chances(material: Material) -> Figure:
     months = table.groupby("lead").date
     same_start = months.nunique().max() == 1
     axes.set_xticks(
-        grid.columns, months.first().dt.strftime("%b\n%Y") if same_start else grid.columns
+        grid.columns - 1, months.first().dt.strftime("%b\n%Y") if same_start else grid.columns
     )
     words = (
         f"{material.index} below normal" if event == "below_normal" else "moderate drought or worse"
     )
     axes.set(xlabel="" if same_start else "Months ahead", title=f"Chance of {words}, %")
-    axes.grid(False)
     figure.colorbar(image, aspect=5 + len(grid) / 2, pad=0.02)
     return figure
