@@ -22,7 +22,7 @@ def test_real_weather_gives_a_projection_model_and_shuffled_weather_none():
     assert board.cv_rmse[real.model] == board.cv_rmse[board.stable].min()
     assert board.cv_rmse[real.model] < 0.8 * board.cv_rmse["damped_persistence"]
 
-    projected = aridcast.project("s", set={"scenarios": "paper"})
+    projected = aridcast.project("s", set={"scenarios": "paper", "projection.drought_year": 2022})
     summary = projected.projection_summary.set_index("scenario")
     baseline, worst = summary.loc["baseline"], summary.loc["SSP5-8.5"]
     assert 0.02 < baseline.worst_year_probability.mean() < 0.25

@@ -138,6 +138,7 @@ def test_project_continues_from_newer_data(finished_store):
     result = aridcast.project("s", newer, set={"scenarios": [], "device": "cpu"})
     assert result.projection.date.min() == pd.Timestamp("2025-06-01")
     assert result.drought_risk.year.tolist() == list(range(2026, 2032))
+    assert "In 2026-2031, under today&#39;s climate" in aridcast.report("s").html
 
 
 def test_a_downloaded_folder_projects_on_jax_without_mlflow_or_tensorflow(finished, tmp_path):

@@ -129,6 +129,7 @@ def test_force_does_not_pass_a_version_that_is_damaged(log_training, tmp_path):
     with pytest.raises(aridcast.NoModelError, match="does not load"):
         aridcast.rollback("s")
     assert aridcast.list_models().champion.isna().all()
+    assert aridcast.select("s").champion == 2
 
 
 @pytest.mark.integration

@@ -10,6 +10,7 @@ from aridcast.data.panel import Panel
 from aridcast.errors import InputError
 from aridcast.features.transform import Transform
 from aridcast.projection.analyses import yearly_figures
+from aridcast.settings import Projection
 
 LEAST_MEASURED_MONTHS = 6
 LEAST_YEARS = 3
@@ -29,7 +30,7 @@ class Observed:
     regions: pd.DataFrame
 
     @classmethod
-    def of(cls, panel: Panel, drought_year: int | None) -> Self:
+    def of(cls, panel: Panel, settings: Projection) -> Self:
         filled, tables = {}, []
         for region, series in panel.series.items():
             filled[region] = Transform.fit(series, series.end).fill(series)[:, 0]
@@ -43,18 +44,21 @@ class Observed:
                 )
             tables.append(table.assign(region=region))
         years = pd.concat(tables, ignore_index=True)
-        return cls(filled, years, _by_region(years, drought_year))
+        return cls(filled, years, _by_region(years, settings))
 
 
-def _by_region(years: pd.DataFrame, drought_year: int | None) -> pd.DataFrame:
+def _by_region(years: pd.DataFrame, settings: Projection) -> pd.DataFrame:
     means = years.pivot(index="year", columns="region", values="mean")
-    year = drought_year or ((means - means.mean()) / means.std()).fillna(0).mean(axis=1).idxmin()
+    year = drought_year = settings.drought_year
+    if not year and not settings.varies:
+        # The EVI paper takes one year for all its regions.
+        year = ((means - means.mean()) / means.std()).fillna(0).mean(axis=1).idxmin()
     rows = []
     for region, annual in means.items():
         annual = annual.dropna()
         if drought_year and year not in annual:
             raise InputError(f"projection.drought_year: {region} has no whole year {year}.")
-        worst = year if year in annual else annual.idxmin()
+        worst = year if year and year in annual else annual.idxmin()
         rows.append(
             {
                 "region": region,

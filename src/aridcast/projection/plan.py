@@ -40,7 +40,7 @@ class ProjectionPlan:
         if history.weather:
             observed, weather = None, _filled(history.weather, interpolate, first_column=0)
         else:
-            observed = Observed.of(history, study.projection.drought_year)
+            observed = Observed.of(history, study.projection)
             weather = _filled(history, interpolate, first_column=1)
         climate = (observed_weather if study.projection.varies else average_weather)(weather)
         pathways = load_scenarios(study, climate, history.span.stop)

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from aridcast.data.months import as_dates
+from aridcast.data.panel import Panel
+
 # Spreadsheets run a cell that starts with one of these, unless an apostrophe comes first.
 _FORMULA = r"'*[=+\-@]"
 _USER_TEXT = ("region", "scenario", "variable", "model")
@@ -36,3 +39,11 @@ def as_text(table: pd.DataFrame) -> str:
 
 def labelled(table: pd.DataFrame, *, simulated: bool) -> pd.DataFrame:
     return table.assign(data="simulated") if simulated else table
+
+
+def target_table(panel: Panel) -> pd.DataFrame:
+    parts = (
+        pd.DataFrame({"date": as_dates(s.months), "region": region, "value": s.values[:, 0]})
+        for region, s in panel.series.items()
+    )
+    return pd.concat(parts, ignore_index=True)

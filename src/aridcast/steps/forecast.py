@@ -10,10 +10,12 @@ from aridcast.errors import NoModelError
 from aridcast.executor import CPU_TENSORFLOW, load_module, workers
 from aridcast.outlook.rain_outlook import RainChances, RainOutlook
 from aridcast.reporting.out_folder import check_writable, write_tables
+from aridcast.reporting.tables import target_table
 from aridcast.study_files import FilePath, Overrides
 
 log = logging.getLogger(__name__)
 
+RECENT_MONTHS = 24
 FORECAST_SETTINGS = ("horizon", "intervals")
 FORECAST_TABLES = ("forecast", "status", "forecast_skill", "seasons")
 
@@ -72,7 +74,8 @@ def forecast(
             )
             tables = champion.stamped(make_outlook(model, record, recent, rain, study, run_chains))
             with champion.recorder(study, recent).step("forecast") as run:
-                run.log_tables(tables)
+                last_months = target_table(recent).groupby("region").tail(RECENT_MONTHS)
+                run.log_tables(tables | {"recent_months": last_months})
                 if rain.chances:
                     chances = {region: own.tolist() for region, own in rain.chances.items()}
                     run.log_yaml({"months": rain.months, "chances": chances}, "rain_outlook.yaml")

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,7 @@ import pandas as pd
 
 from aridcast.data.panel import Panel
 from aridcast.digests import digest_of
+from aridcast.errors import NoModelError
 from aridcast.models.forecaster import Forecaster
 from aridcast.models.saved_model import SavedModel
 from aridcast.reporting.model_card import model_card
@@ -54,11 +56,15 @@ class Selection:
     def version(self, recorder: Recorder, run: OpenRun, gate: LoadGate, compute: Study) -> Version:
         """The one that holds these winners, or a new one."""
         runs = [winner.run_id for winner in self.winners]
-        for known in reversed(registry.versions(run.experiment).values()):
+        earlier = registry.versions(run.experiment)
+        for known in reversed(earlier.values()):
             # Those of early format versions have no keys.
             key = known.tags.get(SAME_VERSION)
             if key == self._keys[SAME_VERSION] if key else known.candidate_runs == runs:
-                return known
+                # One whose files are lost is made again.
+                with suppress(NoModelError):
+                    known.load()
+                    return known
 
         distinct = list(dict.fromkeys(self.winners))
         gate.prepare(networks=any(m.is_network for w in distinct for m in w.tested.members))
@@ -84,9 +90,8 @@ class Selection:
                 registry.SCORES: json.dumps(scores.to_dict()),
             }
         )
-        return registry.add_version(
-            run, model, tags, model_card(model, self.leaderboard, self.findings)
-        )
+        card = model_card(model, self.leaderboard, self.findings)
+        return registry.add_version(run, model, tags, card, after=max(earlier, default=0))
 
 
 def challenge(

@@ -58,18 +58,23 @@ def report(
             update={"regions": None}
         )
         study = amend_study(stored, set, "report", READING_SETTINGS)
-        wanted = study.regions or ()
-        if len(wanted) > MOST_DRAWN_REGIONS or not all(region in panel.series for region in wanted):
-            known = ", ".join(list(panel.series)[:20])
-            raise InputError(
-                f"A report draws up to {MOST_DRAWN_REGIONS} of these regions: {known}."
-            )
         if results.project_run:
             projected = queries.stored_study(experiment, results.project_run)
             study = study.model_copy(update={"projection": projected.projection})
         material = Material(
-            name, study, panel, results.tables, results.findings, results.status, wanted
+            name,
+            study,
+            panel,
+            results.tables,
+            results.findings,
+            results.status,
+            study.regions or (),
         )
+        if len(material.wanted) > MOST_DRAWN_REGIONS or {*material.wanted} - {*material.drawable}:
+            known = ", ".join(material.drawable[:20])
+            raise InputError(
+                f"A report draws up to {MOST_DRAWN_REGIONS} of these regions: {known}."
+            )
 
         tags = {MODEL_URI: results.model_uri} if results.model_uri else {}
         with Recorder(experiment, study, panel, tags).step("report") as run:

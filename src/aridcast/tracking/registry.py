@@ -157,8 +157,10 @@ def champion_of(experiment: Experiment) -> Version:
     return Version(experiment, experiment.client.get_model_version(experiment.name, str(number)))
 
 
-def add_version(run: OpenRun, model: SavedModel, tags: Mapping[str, str], card: str) -> Version:
-    """Its files are whole before it exists. Another process may have added the same one."""
+def add_version(
+    run: OpenRun, model: SavedModel, tags: Mapping[str, str], card: str, *, after: int
+) -> Version:
+    """Its files are whole before it exists. One just like it may have come ``after`` a version."""
     experiment = run.experiment
     client, name = experiment.client, experiment.name
     with run.artefacts() as folder:
@@ -172,7 +174,7 @@ def add_version(run: OpenRun, model: SavedModel, tags: Mapping[str, str], card: 
             if error.error_code != "RESOURCE_ALREADY_EXISTS":
                 raise
         for known in versions(experiment).values():
-            if known.tags.get(SAME_VERSION) == tags[SAME_VERSION]:
+            if known.number > after and known.tags.get(SAME_VERSION) == tags[SAME_VERSION]:
                 return known
         created = client.create_model_version(
             name, source, run.id, dict(tags), description=card[:LONGEST_DESCRIPTION]

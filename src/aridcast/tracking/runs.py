@@ -1,4 +1,4 @@
-"""Writing runs. Everything goes through the client, so a caller's active run is left alone."""
+"""Writing runs. Nothing uses MLflow's fluent API, so a caller's active run is left alone."""
 
 import os
 import tempfile

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from aridcast.data.months import as_dates
 from aridcast.data.panel import Panel
 from aridcast.projection.vegetation import RAIN_ONLY
+from aridcast.reporting.tables import target_table
 from aridcast.settings import BASELINE, Study
 
 MOST_PANELS = 6
@@ -41,18 +41,20 @@ class Material:
     @cached_property
     def regions(self) -> list[str]:
         """Those that get a panel of their own: spread from the lowest mean to the highest."""
-        if self.wanted or len(self.panel.series) <= MOST_PANELS:
-            return list(self.wanted or self.panel.series)
-        ordered = self.observed.groupby("region").value.mean().sort_values().index
+        if self.wanted or len(self.drawable) <= MOST_PANELS:
+            return list(self.wanted or self.drawable)
+        ordered = self.observed.groupby("region").value.mean()[self.drawable].sort_values().index
         return sorted(ordered[np.linspace(0, len(ordered) - 1, MOST_PANELS).round().astype(int)])
 
     @cached_property
+    def drawable(self) -> list[str]:
+        """A projection from newer data may have fewer regions than the record."""
+        projected = self.tables.get("projection_summary")
+        return list(self.panel.series if projected is None else projected.region.unique())
+
+    @cached_property
     def observed(self) -> pd.DataFrame:
-        parts = (
-            pd.DataFrame({"date": as_dates(s.months), "region": region, "value": s.values[:, 0]})
-            for region, s in self.panel.series.items()
-        )
-        return pd.concat(parts, ignore_index=True)
+        return target_table(self.panel)
 
     @cached_property
     def distinct_scenarios(self) -> list[str]:

@@ -102,7 +102,7 @@ def with_legend(figure: Figure) -> Figure:
     }
     fits = sum(8 + len(label) for label in entries) <= LEGEND_CHARACTERS
     columns = len(entries) if fits else max(1, LEGEND_CHARACTERS // (8 + max(map(len, entries))))
-    figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=max(columns, 1))
     return figure
 
 

@@ -2,12 +2,11 @@
 
 import calendar
 
-import pandas as pd
 from matplotlib.figure import Figure
 
 from aridcast.indices.analyses import decomposition
 from aridcast.indices.classes import MODERATE_OR_WORSE
-from aridcast.reporting.colours import BLUE, GREY, ORANGE
+from aridcast.reporting.colours import BLUE, ORANGE
 from aridcast.reporting.forecast_summary import chance_in_words
 from aridcast.reporting.page.figures.layout import (
     OBSERVED,
@@ -21,7 +20,6 @@ from aridcast.reporting.page.figures.layout import (
 )
 from aridcast.reporting.page.material import Material
 
-RECENT_MONTHS = 24
 MOST_ROWS = 100
 
 
@@ -56,19 +54,16 @@ def components(material: Material) -> Figure:
 
 def forecast(material: Material) -> Figure:
     figure, panels = region_panels(material, material.index)
-    table, status = material.tables["forecast"], material.tables["status"].set_index("region")
+    table, recent = material.tables["forecast"], material.tables.get("recent_months")
     band = "90% interval" if material.study.intervals == "ninety_percent" else "±2σ"
     for region, axes in panels.items():
-        own, past = table[table.region == region], material.observed.query("region == @region")
+        own = table[table.region == region]
         if own.empty:
+            axes.set_title(f"{short(region)}: not in the last forecast")
             continue
-        past = past[
-            past.date.between(
-                own.date.min() - pd.DateOffset(months=RECENT_MONTHS), status.date[region]
-            )
-        ]
-        axes.plot(past.date, past.value, **OBSERVED)
-        axes.plot(status.date[region], status.observed[region], "o", color=GREY, markersize=3)
+        if recent is not None:
+            past = recent[recent.region == region]
+            axes.plot(past.date, past.value, **OBSERVED)
         axes.plot(own.date, own["mean"], color=BLUE, linewidth=1.8, label="forecast")
         shade(axes, own.date, own.lower, own.upper, BLUE, band)
         if "normal" in own:
