@@ -13,6 +13,8 @@ from aridcast.tracking.runs import EVALUATION, Recorder
 from aridcast.tracking.store import open_experiment
 from aridcast.tracking.training_runs import PANEL_FILE, log_candidate
 
+pytestmark = pytest.mark.integration
+
 PLAN = plan_of(small_record(), "vegetation-paper", policy="vegetation-paper", network__pooled=True)
 
 
@@ -132,7 +134,6 @@ def test_force_does_not_pass_a_version_that_is_damaged(log_training, tmp_path):
     assert aridcast.select("s").champion == 2
 
 
-@pytest.mark.integration
 def test_the_best_is_found_behind_two_thousand_newer_runs(log_training, tmp_path):
     log_training(lstm=0.9)
     client = client_in(tmp_path)

@@ -13,7 +13,7 @@ from aridcast.training.contest import candidate_count, candidates
 def test_results_do_not_depend_on_jobs_or_on_the_order_of_architectures():
     def outcome(**settings):
         plan = plan_of(small_record(), ensembles__best=1, ensembles__seeds=2, **settings)
-        with candidates(plan) as finished:
+        with candidates(plan, {}) as finished:
             found = {
                 c.title: (c.summary, [m.networks for m in c.forecaster.members.values()])
                 for c in finished
@@ -41,7 +41,10 @@ def test_changing_only_the_test_years_changes_only_the_test_scores(name):
         entries = [Entry(c.recipe.name, "", c.summary) for c in found]
         boards.append(rank(entries, load_policy("default")))
         fitted.append([(asdict(c.forecaster.backtest), c.fits[-1].curves) for c in found])
-        fitted[-1] += [asdict(c.fits[-1].fitted) for c in found]
+        for fit in (c.fits[-1].fitted for c in found):
+            # What a fit expects after the record is a forecast from the test years' months.
+            regions = [asdict(own) | {"expected": None} for own in fit.regions.values()]
+            fitted[-1] += [regions, fit.networks]
     np.testing.assert_equal(*fitted)
     pd.testing.assert_frame_equal(*(board.filter(regex="^(?!test_)") for board in boards))
     assert (boards[0].test_rmse != boards[1].test_rmse).all()
