@@ -103,6 +103,12 @@ def test_region_names_stay_distinct_text():
     assert list(read(pd.concat(one.assign(region=name) for name in names)).series) == names
 
 
+def test_a_slip_in_one_rows_region_makes_no_new_region():
+    record = RECORD.copy()
+    record.loc[[0, 200], "region"] = record.region[0] + ".", record.region[200].lower()
+    assert read(record).digest() == CLEAN
+
+
 def test_absent_month_and_fill_value_are_gaps_in_place():
     record = RECORD.drop(index=2)
     record.loc[5, "precipitation"] = -999

@@ -92,7 +92,7 @@ def joined(columns: Sequence[Column], study: Study) -> pd.DataFrame:
 
 
 def _with_same_regions(columns: Sequence[Column]) -> list[Column]:
-    """Names that differ in letter case alone are one region, unless they share a month."""
+    """Names that differ in case or a last full stop are one region, unless they share a month."""
     counts = pd.concat(c.values.groupby("region").size() for c in columns).groupby(
         "region", sort=False
     )
@@ -106,7 +106,7 @@ def _with_same_regions(columns: Sequence[Column]) -> list[Column]:
                 "column with --set columns.region=HEADER, or give it as --data region:NAME=FILE."
             )
         same = {SINGLE_REGION: names.drop(SINGLE_REGION)[0]} if lone else {}
-    folded = names.str.casefold()
+    folded = names.str.normalize("NFKC").str.casefold().str.rstrip(".\0")
     for key in folded[folded.duplicated()].unique():
         first, *others = names[folded == key]
         merged = dict.fromkeys(others, first)

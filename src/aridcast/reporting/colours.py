@@ -1,4 +1,4 @@
 """Okabe and Ito's colours, which colour-blind readers can tell apart."""
 
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#888888")
-BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = COLOURS
+BLUE, ORANGE, GREEN, RED, PINK, _, GREY = COLOURS

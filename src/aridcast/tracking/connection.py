@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,6 +102,19 @@ def is_unreachable(error: BaseException) -> bool:
     if isinstance(error, requests.RequestException):
         return not isinstance(error, requests.HTTPError)
     return isinstance(error, sqlalchemy.exc.OperationalError) and "connect" in str(error)
+
+
+def overwrite(setter: Callable[..., object], *arguments: str) -> None:
+    """For a tag or alias that others may set too.
+
+    MLflow looks and then inserts, so of two at once on PostgreSQL one fails. Again, it updates.
+    """
+    try:
+        setter(*arguments)
+    except MlflowException as error:
+        if is_unreachable(error):
+            raise
+        setter(*arguments)
 
 
 def _without_credentials(uri: str) -> tuple[str, dict[str, str]]:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 
 from aridcast.selection.moves import Action, Move
+from aridcast.tracking.connection import overwrite
 from aridcast.tracking.registry import CHALLENGER, CHAMPION, Registered
 from aridcast.tracking.store import Experiment
 
@@ -50,7 +51,7 @@ def move_champion(
             Move(_now(), experiment.store.user, action, expected, version, why),
         )
         write(key, move, **{PENDING: True})
-        client.set_registered_model_alias(name, CHAMPION, str(version))
+        overwrite(client.set_registered_model_alias, name, CHAMPION, str(version))
         write(key, move)
         if registered.aliases.get(CHALLENGER) == version:
             client.delete_registered_model_alias(name, CHALLENGER)

@@ -12,6 +12,7 @@ import psutil
 from mlflow.entities import Run
 
 from aridcast.digests import digest_of
+from aridcast.tracking.connection import overwrite
 from aridcast.tracking.search import search_runs
 from aridcast.tracking.store import Experiment
 
@@ -46,7 +47,7 @@ def close_abandoned(experiment: Experiment) -> None:
     for owner, runs in by_owner.items():
         if not _is_alive(owner, max(float(run.data.tags[LAST_SEEN]) for run in runs)):
             for run in runs:
-                experiment.client.set_tag(run.info.run_id, FAILURE, "abandoned", synchronous=True)
+                overwrite(experiment.client.set_tag, run.info.run_id, FAILURE, "abandoned")
                 experiment.client.set_terminated(run.info.run_id, "KILLED")
 
 

@@ -19,7 +19,7 @@ from aridcast.reporting.tables import read_csv
 from aridcast.selection.ranking import Entry
 from aridcast.settings import Study
 from aridcast.study_files import load_study
-from aridcast.tracking.connection import is_unreachable
+from aridcast.tracking.connection import is_unreachable, overwrite
 from aridcast.tracking.owners import FAILURE
 from aridcast.tracking.provenance import DATA_HASH, FORMAT
 from aridcast.tracking.runs import EVALUATION, KIND, STUDY_FILE
@@ -114,7 +114,7 @@ def incomplete_candidates(runs: Sequence[Run]) -> dict[str, str]:
 
 def record_verdicts(experiment: Experiment, reasons: Mapping[str, str]) -> None:
     for run_id, reason in reasons.items():
-        experiment.client.set_tag(run_id, "aridcast.verdict", reason, synchronous=True)
+        overwrite(experiment.client.set_tag, run_id, "aridcast.verdict", reason)
 
 
 def stored_study(experiment: Experiment, train_run: str) -> Study:

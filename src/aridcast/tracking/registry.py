@@ -16,7 +16,7 @@ from aridcast.errors import InputError, NoModelError
 from aridcast.models.saved_model import SavedModel
 from aridcast.settings import Policy
 from aridcast.tracking import pyfunc
-from aridcast.tracking.connection import Store, is_unreachable
+from aridcast.tracking.connection import Store, is_unreachable, overwrite
 from aridcast.tracking.runs import OpenRun
 from aridcast.tracking.store import HOLDS_TAG, Experiment
 
@@ -183,12 +183,22 @@ def add_version(
 
 
 def set_policy(experiment: Experiment, policy: Policy) -> None:
-    experiment.client.set_registered_model_tag(experiment.name, POLICY, policy.model_dump_json())
+    overwrite(
+        experiment.client.set_registered_model_tag,
+        experiment.name,
+        POLICY,
+        policy.model_dump_json(),
+    )
 
 
 def set_challenger(version: Version) -> None:
     experiment = version.experiment
-    experiment.client.set_registered_model_alias(experiment.name, CHALLENGER, str(version.number))
+    overwrite(
+        experiment.client.set_registered_model_alias,
+        experiment.name,
+        CHALLENGER,
+        str(version.number),
+    )
 
 
 def _pages(search: Any, query: str | None = None) -> list[Any]:

@@ -3,6 +3,7 @@
 import json
 import time
 
+from aridcast.tracking.connection import overwrite
 from aridcast.tracking.runs import KIND
 from aridcast.tracking.store import Experiment
 
@@ -26,7 +27,7 @@ def add_view(experiment: Experiment) -> None:
             "createdAt": round(1000 * time.time()),
             "state": json.dumps(_STATE),
         }
-        client.set_experiment_tag(experiment.id, tag, json.dumps(view))
+        overwrite(client.set_experiment_tag, experiment.id, tag, json.dumps(view))
 
 
 def runs_link(address: str, experiment_id: str) -> str:
