@@ -4,7 +4,7 @@ from helpers import panel_of, small_record, study
 
 from aridcast import InputError
 from aridcast.data.months import january
-from aridcast.records import load_recent
+from aridcast.records.recent import load_recent
 
 
 def first_values(study):

@@ -5,7 +5,7 @@ from helpers import fitted_here, panel_of, study, weather_record
 
 import aridcast
 from aridcast.evaluation.bootstrap import skilful_leads
-from aridcast.records import load_recent
+from aridcast.records.recent import load_recent
 from aridcast.selection.ranking import Entry, rank
 from aridcast.study_files import load_policy
 from aridcast.training.plan import Plan

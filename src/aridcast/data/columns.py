@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.settings import Columns
 
 SINGLE_REGION = "all"
@@ -84,5 +84,5 @@ def missing(role: str, headers: Iterable[str], columns: Columns, origin: str) ->
         remedy += f", or say which file holds it with --data {variable}=FILE"
     return InputError(
         f"No {role} column in {origin}: looked for {', '.join(wanted_headers(role, columns)[:4])} "
-        f"among {', '.join(list(dict.fromkeys(filter(None, headers)))[:12])}. {remedy}."
+        f"among {some_of(dict.fromkeys(filter(None, headers)))}. {remedy}."
     )

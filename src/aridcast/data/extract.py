@@ -16,7 +16,7 @@ from aridcast.data.months import month_label
 from aridcast.data.places import place_name
 from aridcast.data.table import Table
 from aridcast.data.units import AMOUNTS, TEMPERATURES
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.settings import LONGEST_SCALE, Study
 
 EARTH_ENGINE = ("system_index", "system_time_start", "geo")
@@ -151,7 +151,7 @@ def _regions(
             return names
     if able:
         raise InputError(
-            f"{table.origin} repeats its dates, and the regions could be in {', '.join(able[:6])}. "
+            f"{table.origin} repeats its dates, and the regions could be in {some_of(able)}. "
             f"Choose one, as in --set columns.region={(worded or able)[0]}."
         )
     return SINGLE_REGION

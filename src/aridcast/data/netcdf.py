@@ -17,10 +17,13 @@ from aridcast.data.table import Table, from_frame
 from aridcast.errors import InputError
 from aridcast.settings import Study
 
-SUFFIXES = (".nc", ".nc4")
 # Coarse climate models have cells of up to twice this.
 MOST_DEGREES_AWAY = 2.5
 MOST_CELLS_AS_REGIONS = 64
+
+
+def is_netcdf(path: Path) -> bool:
+    return path.suffix.lower() in (".nc", ".nc4")
 
 
 @contextmanager

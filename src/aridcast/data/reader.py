@@ -9,7 +9,7 @@ import pandas as pd
 from aridcast.data.columns import INDICES, SINGLE_REGION, USUAL_HEADERS, missing
 from aridcast.data.extract import Column, Source, columns_of
 from aridcast.data.months import month_label
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.settings import Study
 
 VARIABLES = (
@@ -124,6 +124,6 @@ def _chosen_regions(record: pd.DataFrame, study: Study) -> pd.DataFrame:
     chosen = [unicodedata.normalize("NFC", region) for region in study.regions]
     for region in chosen:
         if region not in present:
-            known = ", ".join(present.unique()[:20])
+            known = some_of(present.unique())
             raise InputError(f"No region '{region}' in the data, which has: {known}.")
     return record[present.isin(chosen)]

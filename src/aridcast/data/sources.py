@@ -14,7 +14,7 @@ from aridcast.data.columns import plain
 from aridcast.data.extract import Source
 from aridcast.data.files import read_tables
 from aridcast.data.layouts import lengthened
-from aridcast.data.netcdf import SUFFIXES, read_netcdf
+from aridcast.data.netcdf import is_netcdf, read_netcdf
 from aridcast.data.power import with_power_facts
 from aridcast.data.reader import VARIABLES, variable_named
 from aridcast.data.simulator import simulated_sample
@@ -49,9 +49,7 @@ def load_sources(data: Data, study: Study) -> list[Source]:
 
 
 def _tables(path: Path, study: Study) -> list[Table]:
-    return (
-        [read_netcdf(path, study)] if path.suffix.lower() in SUFFIXES else read_tables(path, study)
-    )
+    return [read_netcdf(path, study)] if is_netcdf(path) else read_tables(path, study)
 
 
 def _source(table: Table, label: str | None) -> Source:

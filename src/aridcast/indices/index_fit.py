@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from aridcast.data.months import span_label
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.indices import pet
 from aridcast.indices.standardise import (
     by_calendar_month,
@@ -114,7 +114,7 @@ class IndexFit(Section):
 
     def _own(self, regions: Sequence[str]) -> list[RegionCalibration]:
         if unknown := set(regions) - self.regions.keys():
-            known = ", ".join(list(self.regions)[:20])
+            known = some_of(self.regions)
             raise InputError(
                 f"The index was not calibrated for '{min(unknown)}'. It knows: {known}."
             )

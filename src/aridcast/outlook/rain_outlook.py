@@ -10,7 +10,7 @@ import numpy as np
 
 from aridcast.data.columns import INDICES
 from aridcast.data.panel import Panel
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.features.transform import Transform
 from aridcast.features.weather import MOST_YEARS, earlier_years
 from aridcast.models.chains import Start
@@ -38,7 +38,7 @@ class RainOutlook:
             )
         everywhere = dict.fromkeys(panel.series, named.pop("")) if "" in named else {}
         if unknown := named.keys() - panel.series.keys():
-            known = ", ".join(list(panel.series)[:20])
+            known = some_of(panel.series)
             raise InputError(f"The rain outlook names '{min(unknown)}'. The regions are: {known}.")
         return cls(everywhere | named, months)
 

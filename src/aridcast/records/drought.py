@@ -14,7 +14,7 @@ from aridcast.data.months import month_label
 from aridcast.data.panel import Panel, Series
 from aridcast.data.quality import check_region_count, control_quality
 from aridcast.data.reader import read_record
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.features.folds import make_folds
 from aridcast.indices.index_fit import IndexFit
 from aridcast.indices.standardise import BOUND, running_sums
@@ -42,7 +42,7 @@ def panel_of(sources: Sources, study: Study, drought: Drought) -> Panel:
         return ready_series(sources, study, drought, others)
     remedy = "Name one with --set columns.target=HEADER or --set columns.precipitation=HEADER."
     if others:
-        remedy = f"Set columns.target to one of: {', '.join(others[:12])}."
+        remedy = f"Set columns.target to one of: {some_of(others)}."
     raise InputError(
         f"The data have neither spei_{drought.scale} nor the rain to compute it from. {remedy}"
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from aridcast.errors import some_of
 from aridcast.evaluation.bootstrap import BEYOND_NOISE, confidence_of_lead
 from aridcast.models.forecaster import Backtest
 from aridcast.models.recipe import BASELINES, CLIMATOLOGY, TUNED, is_architecture
@@ -70,8 +71,7 @@ def _against_climatology(
         return
     ours, usual = (_rmse_by_region(predictions[model]) for model in (name, CLIMATOLOGY))
     if behind := list(ours.index[ours >= usual]):
-        more = f" and {len(behind) - MOST_NAMED} more" * (len(behind) > MOST_NAMED)
-        yield f"In CV it does not beat climatology in {', '.join(behind[:MOST_NAMED])}{more}."
+        yield f"In CV it does not beat climatology in {some_of(behind, MOST_NAMED)}."
 
 
 def _rmse_by_region(table: pd.DataFrame) -> pd.Series:

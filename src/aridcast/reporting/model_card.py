@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from aridcast.data.months import span_label
+from aridcast.errors import some_of
 from aridcast.evaluation.bootstrap import skilful_leads
 from aridcast.models.forecaster_files import FORMAT_VERSION
 from aridcast.models.recipe import BASELINES
@@ -29,8 +30,7 @@ def model_card(model: SavedModel, leaderboard: pd.DataFrame, findings: Sequence[
         "Data": f"{panel.label}, {span_label(panel.span)}, hash {panel.digest()[:12]}",
         "Inputs": ", ".join(["its own past", *panel.drivers]),
         "Fitted on": span_label(range(panel.span.start, fit_end)),
-        f"Regions ({len(regions)})": ", ".join(regions[:MOST_NAMED])
-        + " …" * (len(regions) > MOST_NAMED),
+        f"Regions ({len(regions)})": some_of(regions, MOST_NAMED),
         "Projection model": model.projection.recipe.name if model.projection else "none",
         "Format version": str(FORMAT_VERSION),
     }

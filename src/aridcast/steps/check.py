@@ -12,7 +12,7 @@ from aridcast.data.months import as_dates
 from aridcast.data.quality import check_units, checked_index
 from aridcast.data.reader import joined, read_columns
 from aridcast.data.sources import Data, is_given, load_sources, source_paths
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.features.folds import make_folds
 from aridcast.records import panel_from
 from aridcast.records.drought import spei_headers
@@ -59,7 +59,7 @@ def check(data: Data, *, set: Overrides = None, out: FilePath | None = None) -> 
     )
     if not columns:
         raise InputError(
-            f"No variable was found among {', '.join(sources[0].table.headers[:12])}. Say what a "
+            f"No variable was found among {some_of(sources[0].table.headers)}. Say what a "
             "file holds, as in --data precipitation=FILE, or --set columns.target=HEADER."
         )
     record = joined(columns, study)
@@ -95,9 +95,7 @@ def _indices(sources: Sequence[Source], vegetation: Study, drought: Study) -> li
         columns = study.columns.model_copy(update={"target": headers})
         found += read_columns(sources, study.model_copy(update={"columns": columns}), ["target"])
     if named and not found:
-        raise InputError(
-            f"No column '{named[0]}' among {', '.join(sources[0].table.headers[:12])}."
-        )
+        raise InputError(f"No column '{named[0]}' among {some_of(sources[0].table.headers)}.")
     return found
 
 

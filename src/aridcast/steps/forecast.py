@@ -9,7 +9,7 @@ from aridcast.data.sources import Data
 from aridcast.errors import NoModelError
 from aridcast.executor import CPU_TENSORFLOW, load_module, workers
 from aridcast.outlook.rain_outlook import RainChances, RainOutlook
-from aridcast.reporting.out_folder import check_writable, write_tables
+from aridcast.reporting.out_folder import check_writable, remove_model_tables, write_tables
 from aridcast.reporting.tables import target_table
 from aridcast.study_files import FilePath, Overrides
 
@@ -80,5 +80,6 @@ def forecast(
                     chances = {region: own.tolist() for region, own in rain.chances.items()}
                     run.log_yaml({"months": rain.months, "chances": chances}, "rain_outlook.yaml")
     log.info("%s", forecast_summary(tables, model.recipe.name, tilted=bool(rain.chances)))
+    remove_model_tables(FORECAST_TABLES, out)
     write_tables(tables, out)
     return ForecastResult(name, champion.version, run.id, **tables)

@@ -9,7 +9,7 @@ from aridcast.data.panel import Panel
 from aridcast.data.sources import Data, is_given
 from aridcast.models.forecaster import Forecaster
 from aridcast.models.saved_model import SavedModel
-from aridcast.records import load_recent
+from aridcast.records.recent import load_recent
 from aridcast.reporting.tables import labelled
 from aridcast.settings import Study
 from aridcast.study_files import READING_SETTINGS, Overrides, amend_study

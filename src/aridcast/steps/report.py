@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from aridcast.data.sources import Data, is_given
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.executor import CPU_TENSORFLOW, completed, worker_count, workers
 from aridcast.progress import step_done
 from aridcast.reporting.out_folder import check_writable, write_files
@@ -19,7 +19,7 @@ from aridcast.reporting.page.material import Material
 from aridcast.reporting.tables import labelled, to_csv
 from aridcast.steps.forecast import forecast
 from aridcast.study_files import READING_SETTINGS, FilePath, Overrides, amend_study
-from aridcast.tracking import queries
+from aridcast.tracking import artefacts
 from aridcast.tracking.results import latest_results
 from aridcast.tracking.runs import MODEL_URI, Recorder
 from aridcast.tracking.store import open_experiment
@@ -53,13 +53,13 @@ def report(
         forecast(name, data, set=set, out=out)
     with open_experiment(name) as experiment:
         results = latest_results(experiment)
-        panel = queries.stored_panel(experiment, results.train_run)
-        stored = queries.stored_study(experiment, results.train_run).model_copy(
+        panel = artefacts.stored_panel(experiment, results.train_run)
+        stored = artefacts.stored_study(experiment, results.train_run).model_copy(
             update={"regions": None}
         )
         study = amend_study(stored, set, "report", READING_SETTINGS)
         if results.project_run:
-            projected = queries.stored_study(experiment, results.project_run)
+            projected = artefacts.stored_study(experiment, results.project_run)
             study = study.model_copy(update={"projection": projected.projection})
         material = Material(
             name,
@@ -71,7 +71,7 @@ def report(
             study.regions or (),
         )
         if len(material.wanted) > MOST_DRAWN_REGIONS or {*material.wanted} - {*material.drawable}:
-            known = ", ".join(material.drawable[:20])
+            known = some_of(material.drawable)
             raise InputError(
                 f"A report draws up to {MOST_DRAWN_REGIONS} of these regions: {known}."
             )

@@ -17,7 +17,7 @@ from aridcast.selection.ranking import rank
 from aridcast.steps.gates import load_gate
 from aridcast.steps.registration import Selection, Winner, challenge
 from aridcast.study_files import FilePath, Overrides, amend_study, load_policy
-from aridcast.tracking import queries
+from aridcast.tracking import artefacts, queries
 from aridcast.tracking.runs import EVALUATION, MODEL_VERSION, Recorder
 from aridcast.tracking.store import Experiment, open_experiment
 
@@ -61,16 +61,16 @@ def select(
     check_writable(out)
     with open_experiment(name) as experiment, load_gate() as gate:
         training = _choose_training(experiment, evaluation, data)
-        stored = queries.stored_study(experiment, training.run_id)
+        stored = artefacts.stored_study(experiment, training.run_id)
         study = amend_study(stored, set, "select", free=("policy",))
         policy = load_policy(study.policy)
-        panel = queries.stored_panel(experiment, training.run_id)
+        panel = artefacts.stored_panel(experiment, training.run_id)
         entries, ignored = queries.candidates(experiment, training.evaluation)
         if not entries:
             raise NoModelError(f"Evaluation {training.evaluation} has no complete candidate left.")
 
         board = rank(entries, policy, projecting=not study.drought)
-        predictions = (queries.stored_test_predictions(experiment, run) for run in board.run_id)
+        predictions = (artefacts.stored_test_predictions(experiment, run) for run in board.run_id)
         tables = {
             "leaderboard": board,
             "test_predictions": pd.concat(predictions, ignore_index=True),
@@ -88,8 +88,8 @@ def select(
                 winners = {
                     entry.run_id: Winner(
                         entry.run_id,
-                        queries.stored_forecaster(experiment, entry.run_id),
-                        queries.stored_study(experiment, entry.train_run),
+                        artefacts.stored_forecaster(experiment, entry.run_id),
+                        artefacts.stored_study(experiment, entry.train_run),
                     )
                     for entry in entries
                     if entry.run_id in chosen
@@ -138,7 +138,7 @@ def _choose_training(
         training for training in trainings if not evaluation or training.evaluation == evaluation
     ]
     if matching and is_given(data):
-        digest = load_panel(data, queries.stored_study(experiment, matching[0].run_id)).digest()
+        digest = load_panel(data, artefacts.stored_study(experiment, matching[0].run_id)).digest()
         matching = [training for training in matching if training.data_hash == digest]
     if not matching:
         known = ", ".join(dict.fromkeys(training.evaluation for training in trainings))
@@ -151,4 +151,4 @@ def _choose_training(
 
 def _rivals(experiment: Experiment, board: pd.DataFrame) -> dict[str, pd.DataFrame]:
     rows = board[board.selected | board.model.isin(BASELINES)].itertuples()
-    return {row.model: queries.stored_cv_predictions(experiment, row.run_id) for row in rows}
+    return {row.model: artefacts.stored_cv_predictions(experiment, row.run_id) for row in rows}

@@ -22,7 +22,7 @@ from aridcast.models.prediction import predict, reproduces
 from aridcast.models.saved_model import SavedModel
 from aridcast.outlook.plan import make_outlook
 from aridcast.outlook.rain_outlook import RainOutlook
-from aridcast.records import as_input, load_recent
+from aridcast.records.recent import as_input, load_recent
 from aridcast.reporting.tables import labelled
 from aridcast.settings import LEADS, Study
 from aridcast.tracking.provenance import REQUIREMENTS, library_versions

@@ -1,40 +1,26 @@
 """Reading back what ``train`` wrote: the evaluations, and the candidates that compete in one."""
 
-import tempfile
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TypeVar
 
-import pandas as pd
 from mlflow.entities import Run
 from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID
 
-from aridcast.data.panel import Panel
-from aridcast.errors import InputError
-from aridcast.models.forecaster import Forecaster
-from aridcast.models.forecaster_files import check_format, load_forecaster
-from aridcast.reporting.tables import read_csv
+from aridcast.models.forecaster_files import check_format
 from aridcast.selection.ranking import Entry
-from aridcast.settings import Study
-from aridcast.study_files import load_study
-from aridcast.tracking.connection import is_unreachable, overwrite
+from aridcast.tracking.connection import overwrite
 from aridcast.tracking.owners import FAILURE
 from aridcast.tracking.provenance import DATA_HASH, FORMAT
-from aridcast.tracking.runs import EVALUATION, KIND, STUDY_FILE
+from aridcast.tracking.runs import EVALUATION, KIND
 from aridcast.tracking.search import search_runs
 from aridcast.tracking.store import Experiment
 from aridcast.tracking.training_runs import (
     FIT_COUNT,
-    FORECASTER_FOLDER,
     MODEL,
-    PANEL_FILE,
     REUSED_BY,
     TRAIN_RUN,
 )
-
-_Loaded = TypeVar("_Loaded")
 
 
 @dataclass(frozen=True)
@@ -115,36 +101,3 @@ def incomplete_candidates(runs: Sequence[Run]) -> dict[str, str]:
 def record_verdicts(experiment: Experiment, reasons: Mapping[str, str]) -> None:
     for run_id, reason in reasons.items():
         overwrite(experiment.client.set_tag, run_id, "aridcast.verdict", reason)
-
-
-def stored_study(experiment: Experiment, train_run: str) -> Study:
-    return load_artefact(experiment, train_run, STUDY_FILE, load_study)
-
-
-def stored_panel(experiment: Experiment, train_run: str) -> Panel:
-    return load_artefact(experiment, train_run, PANEL_FILE, Panel.load)
-
-
-def stored_forecaster(experiment: Experiment, candidate_run: str) -> Forecaster:
-    return load_artefact(experiment, candidate_run, FORECASTER_FOLDER, load_forecaster)
-
-
-def stored_test_predictions(experiment: Experiment, candidate_run: str) -> pd.DataFrame:
-    return load_artefact(experiment, candidate_run, "test_predictions.csv", read_csv)
-
-
-def stored_cv_predictions(experiment: Experiment, candidate_run: str) -> pd.DataFrame:
-    table = load_artefact(experiment, candidate_run, "predictions.csv", read_csv)
-    return table[table.period == "cv"].sort_values(["region", "date"], ignore_index=True)
-
-
-def load_artefact(
-    experiment: Experiment, run_id: str, artefact: str, read: Callable[[Path], _Loaded]
-) -> _Loaded:
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            return read(Path(experiment.client.download_artifacts(run_id, artefact, folder)))
-        except OSError as error:
-            if is_unreachable(error):
-                raise
-            raise InputError(f"Cannot read {artefact} of run {run_id}: {error}") from None

@@ -6,19 +6,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import mlflow
 from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 from mlflow.exceptions import MlflowException
 
-from aridcast.errors import InputError, NoModelError
+from aridcast.errors import InputError, NoModelError, some_of
 from aridcast.models.saved_model import SavedModel
 from aridcast.settings import Policy
 from aridcast.tracking import pyfunc
 from aridcast.tracking.connection import Store, is_unreachable, overwrite
+from aridcast.tracking.pages import all_pages
 from aridcast.tracking.runs import OpenRun
-from aridcast.tracking.store import HOLDS_TAG, Experiment
+from aridcast.tracking.store import Experiment, study_names
 
 CHAMPION = "champion"
 CHALLENGER = "challenger"
@@ -56,9 +57,9 @@ class Registered:
     @classmethod
     def all_in(cls, store: Store) -> list[Self]:
         """Those of aridcast's experiments."""
-        ours = {e.name for e in _pages(store.client.search_experiments) if HOLDS_TAG in e.tags}
+        ours = set(study_names(store.client).values())
         return [
-            cls._from(m) for m in _pages(store.client.search_registered_models) if m.name in ours
+            cls._from(m) for m in all_pages(store.client.search_registered_models) if m.name in ours
         ]
 
     @classmethod
@@ -132,7 +133,7 @@ class Version:
 def versions(experiment: Experiment) -> dict[int, Version]:
     """By number, oldest first."""
     # A name holds no quotes.
-    found = _pages(experiment.client.search_model_versions, f"name = '{experiment.name}'")
+    found = all_pages(experiment.client.search_model_versions, f"name = '{experiment.name}'")
     return {
         int(v.version): Version(experiment, v) for v in sorted(found, key=lambda v: int(v.version))
     }
@@ -141,7 +142,7 @@ def versions(experiment: Experiment) -> dict[int, Version]:
 def version_of(experiment: Experiment, number: int) -> Version:
     known = versions(experiment)
     if number not in known:
-        listed = ", ".join(map(str, list(known)[-20:])) or "none"
+        listed = some_of(reversed(known))
         raise InputError(f"'{experiment.name}' has no version {number}. It has: {listed}.")
     return known[number]
 
@@ -199,11 +200,3 @@ def set_challenger(version: Version) -> None:
         CHALLENGER,
         str(version.number),
     )
-
-
-def _pages(search: Any, query: str | None = None) -> list[Any]:
-    found = page = search(filter_string=query)
-    while page.token:
-        page = search(filter_string=query, page_token=page.token)
-        found = [*found, *page]
-    return list(found)

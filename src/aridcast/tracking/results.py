@@ -8,8 +8,9 @@ from mlflow.entities import Run
 
 from aridcast.errors import NoModelError
 from aridcast.reporting.tables import read_csv
+from aridcast.tracking.artefacts import load_artefact
 from aridcast.tracking.provenance import FORMAT
-from aridcast.tracking.queries import finished_trainings, load_artefact
+from aridcast.tracking.queries import finished_trainings
 from aridcast.tracking.registry import Registered
 from aridcast.tracking.runs import EVALUATION, KIND, MODEL_URI, MODEL_VERSION
 from aridcast.tracking.search import search_runs

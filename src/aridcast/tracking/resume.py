@@ -9,9 +9,10 @@ from mlflow.exceptions import MlflowException
 from aridcast.digests import digest_of
 from aridcast.errors import InputError
 from aridcast.models.recipe import Recipe
+from aridcast.tracking.artefacts import load_artefact, stored_forecaster
 from aridcast.tracking.connection import is_unreachable
 from aridcast.tracking.provenance import code_digest
-from aridcast.tracking.queries import incomplete_candidates, load_artefact, stored_forecaster
+from aridcast.tracking.queries import incomplete_candidates
 from aridcast.tracking.runs import KIND, OpenRun
 from aridcast.tracking.search import search_runs
 from aridcast.tracking.training_runs import FITS_FILE, RECIPE, REUSED_BY, TRAIN_RUN

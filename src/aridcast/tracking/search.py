@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from mlflow.entities import Run
 
+from aridcast.tracking.pages import all_pages
 from aridcast.tracking.store import Experiment
 
 PAGE_SIZE = 500
@@ -13,13 +14,6 @@ def search_runs(experiment: Experiment, tags: Mapping[str, str], status: str = "
     """All matches, newest first. The values must be our own words or ids: filters cannot escape."""
     terms = [f"tags.`{key}` = '{value}'" for key, value in tags.items()]
     query = " and ".join(terms + [f"attributes.status = '{status}'"] * bool(status))
+    found = all_pages(experiment.client.search_runs, [experiment.id], query, max_results=PAGE_SIZE)
     # By id: a run that another process adds shifts the pages, and repeats one.
-    runs: dict[str, Run] = {}
-    token = None
-    while True:
-        page = experiment.client.search_runs(
-            [experiment.id], query, max_results=PAGE_SIZE, page_token=token
-        )
-        runs |= {run.info.run_id: run for run in page}
-        if not (token := page.token):
-            return list(runs.values())
+    return list({run.info.run_id: run for run in found}.values())

@@ -11,8 +11,9 @@ from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
 
 from aridcast.data.panel import Panel
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.tracking.connection import Store, UnknownNameError, open_store
+from aridcast.tracking.pages import all_pages
 
 NAME_PATTERN = r"\w[\w. -]{0,199}"
 HOLDS_TAG = "aridcast.holds"
@@ -47,11 +48,15 @@ def open_experiment(name: str, *, create_for: Panel | None = None) -> Iterator[E
         yield Experiment(store, name, _usable_id(store.client, name, store.database))
 
 
+def study_names(client: MlflowClient) -> dict[str, str]:
+    """Of aridcast's own experiments, by id."""
+    experiments = all_pages(client.search_experiments)
+    return {e.experiment_id: e.name for e in experiments if HOLDS_TAG in e.tags}
+
+
 def latest_name(store: Store) -> str:
     """That of the study with the newest run."""
-    ours = {
-        e.experiment_id: e.name for e in store.client.search_experiments() if HOLDS_TAG in e.tags
-    }
+    ours = study_names(store.client)
     for run in store.client.search_runs(list(ours), max_results=1) if ours else ():
         return ours[run.info.experiment_id]
     raise UnknownNameError("Nothing was trained in this store yet.")
@@ -84,10 +89,8 @@ def _claim(client: MlflowClient, name: str, panel: Panel, database: Path | None)
 def _usable_id(client: MlflowClient, name: str, database: Path | None) -> str:
     experiment = client.get_experiment_by_name(name)
     if experiment is None:
-        known = [e.name for e in client.search_experiments() if HOLDS_TAG in e.tags]
-        raise UnknownNameError(
-            f"Nothing was trained as '{name}'. This store has: {', '.join(known[:20]) or 'none'}."
-        )
+        known = some_of(study_names(client).values())
+        raise UnknownNameError(f"Nothing was trained as '{name}'. This store has: {known}.")
     if experiment.lifecycle_stage != "active":
         raise InputError(
             f"The experiment '{name}' was deleted. Choose another --name, or restore it: "

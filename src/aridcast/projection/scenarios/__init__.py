@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from aridcast.data.netcdf import SUFFIXES
+from aridcast.data.netcdf import is_netcdf
 from aridcast.data.units import TEMPERATURES
 from aridcast.errors import InputError
 from aridcast.features.weather import WeatherYears
@@ -29,8 +29,8 @@ def load_scenarios(
     inline = [Scenario(name=BASELINE, by=end), *(s for s in given if isinstance(s, Scenario))]
     tables = [inline_changes(scenario) for scenario in inline]
     paths = [path for entry in given if isinstance(entry, str) for path in _files(Path(entry))]
-    tables += [read_changes(path, study) for path in paths if path.suffix not in SUFFIXES]
-    if models := [path for path in paths if path.suffix in SUFFIXES]:
+    tables += [read_changes(path, study) for path in paths if not is_netcdf(path)]
+    if models := [path for path in paths if is_netcdf(path)]:
         tables.append(derive_changes(models, study, list(weather), climate.period))
 
     pathways = [
@@ -68,7 +68,7 @@ def _grid(variables: Sequence[str], end: int) -> list[Scenario]:
 def _files(entry: Path) -> list[Path]:
     if entry.is_file():
         return [entry]
-    if inside := sorted(path for path in entry.rglob("*") if path.suffix in SUFFIXES):
+    if inside := sorted(path for path in entry.rglob("*") if is_netcdf(path)):
         return inside
     raise InputError(
         f"No scenarios at {entry}. Give a table, a folder of NetCDF files, 'paper' or a list such "

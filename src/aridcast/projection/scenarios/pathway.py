@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.interpolate import make_interp_spline
 
 from aridcast.data.months import january
-from aridcast.errors import InputError
+from aridcast.errors import InputError, some_of
 from aridcast.features.weather import WeatherYears
 from aridcast.projection.scenarios.change import Change
 
@@ -32,10 +32,8 @@ class Pathway:
         name = table.scenario.iloc[0]
         named = set(table.region)
         if "" not in named and (absent := [r for r in regions if r not in named]):
-            raise InputError(
-                f"Scenario '{name}' has no changes for {absent[0]}. It has: "
-                f"{', '.join(sorted(named)[:20])}."
-            )
+            known = some_of(sorted(named))
+            raise InputError(f"Scenario '{name}' has no changes for {absent[0]}. It has: {known}.")
         last = max(_years(period)[-1] for period in table.period.unique())
         if january(last + 1) - 1 <= first_month:
             raise InputError(

@@ -15,6 +15,8 @@ from aridcast.reporting.page.material import Material
 from aridcast.reporting.pictures import DOTS_AN_INCH
 
 WIDTH = 9
+# Of figures that give each region a row.
+MOST_ROWS = 100
 LONGEST_LABEL = 32
 LEGEND_CHARACTERS = 125
 # Line styles differ too, so that colour is never the only cue.

@@ -9,6 +9,7 @@ from aridcast.evaluation.intervals import SIGMAS
 from aridcast.models.recipe import BASELINES
 from aridcast.reporting.colours import BLUE, GREY, ORANGE
 from aridcast.reporting.page.figures.layout import (
+    MOST_ROWS,
     canvas,
     heat_map,
     name_rows,
@@ -19,8 +20,6 @@ from aridcast.reporting.page.figures.layout import (
 )
 from aridcast.reporting.page.material import Material
 from aridcast.reporting.page.tables import scores_by_region
-
-MOST_REGIONS = 100
 
 
 def comparison(material: Material) -> Figure:
@@ -50,7 +49,7 @@ def comparison(material: Material) -> Figure:
 
 def by_region(material: Material) -> Figure:
     scores, models = scores_by_region(material), list(material.tables["leaderboard"].model)
-    regions = list(scores.region.unique())[:MOST_REGIONS]
+    regions = list(scores.region.unique())[:MOST_ROWS]
     figure = canvas(2.3 + 0.2 * max(len(regions), 2))
     panels = figure.subplots(1, 2, sharey=True)
     for axes, metric, title in zip(panels, ("rmse", "r2"), ("RMSE", "R²"), strict=True):

@@ -11,6 +11,7 @@ from aridcast.projection.analyses import TIPPING_YEARS
 from aridcast.projection.effects import DETERMINED
 from aridcast.reporting.colours import BLUE, COLOURS, RED
 from aridcast.reporting.page.figures.layout import (
+    MOST_ROWS,
     OBSERVED,
     canvas,
     name_rows,
@@ -23,7 +24,6 @@ from aridcast.reporting.page.figures.layout import (
 from aridcast.reporting.page.material import Material
 
 SHOWN_YEARS = 30
-MOST_ROWS = 100
 
 
 def annual(material: Material) -> Figure:

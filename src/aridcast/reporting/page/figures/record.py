@@ -9,6 +9,7 @@ from aridcast.indices.classes import MODERATE_OR_WORSE
 from aridcast.reporting.colours import BLUE, ORANGE
 from aridcast.reporting.forecast_summary import chance_in_words
 from aridcast.reporting.page.figures.layout import (
+    MOST_ROWS,
     OBSERVED,
     canvas,
     heat_map,
@@ -19,8 +20,6 @@ from aridcast.reporting.page.figures.layout import (
     with_legend,
 )
 from aridcast.reporting.page.material import Material
-
-MOST_ROWS = 100
 
 
 def series(material: Material) -> Figure:
