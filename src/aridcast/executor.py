@@ -1,7 +1,10 @@
 """Pure functions, run in worker processes of this machine."""
 
+import gc
 import importlib
+import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -19,6 +22,8 @@ MOST_DEFAULT_JOBS = 8
 # Lets workers end by themselves if the parent is killed outright.
 IDLE_SECONDS = 30
 PULSE_SECONDS = 1
+# At Python's own 700, much of a start goes to searching the libraries' objects for garbage.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 # One thread a worker: these networks are too small to share an operation between cores, and a
 # fixed order of sums makes results independent of the number of workers.
@@ -27,7 +32,6 @@ WORKER_ENVIRONMENT = {
     "TF_NUM_INTEROP_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    "TF_CPP_MIN_LOG_LEVEL": "3",
     # Else loky takes loading TensorFlow for a leak, and restarts the worker.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9",
     # Else glibc hands each step's tensors back to the system, and faults them in again.
@@ -80,7 +84,8 @@ def new_workers(count: int, environment: Mapping[str, str]) -> Iterator[Executor
         yield pool
     except BrokenProcessPool as error:
         raise AridcastError(
-            "A worker process died. If memory ran out, use fewer with --set jobs=1."
+            "A worker process died. If memory ran out, use fewer with --set jobs=1. With "
+            "TF_CPP_MIN_LOG_LEVEL=0 in the environment, TensorFlow's own messages are shown."
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
@@ -126,10 +131,16 @@ def process_pool(count: int, environment: Mapping[str, str]) -> loky.ProcessPool
     return loky.ProcessPoolExecutor(
         count,
         timeout=IDLE_SECONDS,
-        initializer=_leave_interrupts_to_parent,
+        initializer=_prepare_worker,
         env={**WORKER_ENVIRONMENT, **environment},
     )
 
 
-def _leave_interrupts_to_parent() -> None:
+def _prepare_worker() -> None:
+    # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    if os.environ.get("TF_CPP_MIN_LOG_LEVEL") != "0":
+        # On newer processors, TensorFlow's C++ prints notices at any level. Python's still show.
+        sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

@@ -1,5 +1,6 @@
 """A command's output: messages, progress bars, and errors with their exit status."""
 
+import gc
 import io
 import logging
 import signal
@@ -13,6 +14,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 from aridcast import progress
 from aridcast.errors import AridcastError
+from aridcast.executor import OBJECTS_BETWEEN_COLLECTIONS
 
 
 class _Lines(logging.Handler):
@@ -47,6 +49,7 @@ class _Bar(logging.Handler):
 def terminal() -> Iterator[None]:
     # A scheduler's stop request should close runs and workers as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     bar = _Bar()
