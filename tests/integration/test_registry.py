@@ -14,6 +14,9 @@ import aridcast
 
 pytestmark = pytest.mark.integration
 
+LEARNING = {"cv.epochs": 30, "training.epochs": 30}
+POOR = {"network.learning_rate": 1e-6, "network.transform": "zscore"}
+
 
 def selected(name, record=None, **settings):
     record = small_record() if record is None else record
@@ -55,15 +58,14 @@ def test_three_promotions_and_two_rollbacks_give_the_first_versions_numbers(stor
 
 
 def test_with_more_data_the_champions_recipe_is_fitted_on_the_new_folds():
-    record, learning = small_record(), {"cv.epochs": 30, "training.epochs": 30}
-    selected("s", record[record.date < "2024"], **learning)
-    poor = {"network.learning_rate": 1e-6, "network.transform": "zscore"}
-    result = aridcast.run("vegetation", record, set=TINY | poor, name="s")
+    record = small_record()
+    selected("s", record[record.date < "2024"], **LEARNING)
+    result = aridcast.run("vegetation", record, set=TINY | POOR, name="s")
     assert (result.selected.version, result.selected.champion) == (2, 1)
     assert result.forecast.forecast.date.min() == pd.Timestamp("2025-01")
     assert set(result.forecast.forecast.model_uri) == {"models:/s/1"}
 
-    same = selected("s", record, **learning)
+    same = selected("s", record, **LEARNING)
     assert same.champion == 3
     [rematch] = runs_of(client := MlflowClient(), "s", "rematch")
     [fitted] = (
@@ -74,6 +76,15 @@ def test_with_more_data_the_champions_recipe_is_fitted_on_the_new_folds():
     assert fitted.data.metrics["cv_r2"] == pytest.approx(
         same.leaderboard.set_index("model").cv_r2["cnn"]
     )
+
+
+def test_a_trial_on_one_region_does_not_keep_the_others_from_a_forecast():
+    record = small_record()
+    selected("s", record, regions=["=1+1"], **LEARNING)
+    result = aridcast.run("vegetation", record, set=TINY | POOR, name="s")
+    assert result.selected.champion == 2
+    assert set(result.forecast.forecast.region) == set(record.region)
+    assert "version 1 cannot forecast O'Brien" in aridcast.history("s").why[1]
 
 
 def test_served_model_answers_as_forecast_does_in_the_users_own_headers(store, tmp_path):

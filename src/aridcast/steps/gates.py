@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from aridcast.errors import NoModelError
+from aridcast.data.columns import SINGLE_REGION
+from aridcast.errors import NoModelError, some_of
 from aridcast.executor import CPU_TENSORFLOW, load_module, new_workers, result_of
 from aridcast.models.saved_model import SavedModel
 from aridcast.selection.ranking import policy_fault
@@ -82,6 +83,9 @@ def policy_gate(
             return Verdict(
                 newer, f"it is the champion's recipe, on {'other' if newer else 'older'} data"
             )
+        unknown = _unknown_regions(models[champion.number], models[version.number])
+        if unknown and host is version:
+            return Verdict(True, f"version {champion.number} cannot forecast {some_of(unknown)}")
         scores[guest.number] = _rematch(
             guest, models[guest.number], models[host.number], metric, compute
         )
@@ -93,6 +97,13 @@ def policy_gate(
         f"on the same folds its {metric} is {ours:.4f}, against {against} for version "
         f"{champion.number}",
     )
+
+
+def _unknown_regions(champion: SavedModel, challenger: SavedModel) -> list[str]:
+    known = champion.history.series
+    # A model of one region also takes a series without a name.
+    unnamed = [SINGLE_REGION] * (len(known) == 1)
+    return [region for region in challenger.history.series if region not in (*known, *unnamed)]
 
 
 def _rematch(
