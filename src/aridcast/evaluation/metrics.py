@@ -1,23 +1,11 @@
 """Metrics of observed and predicted values, in the target's units."""
 
 import numpy as np
+import pandas as pd
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 
 # The EVI paper's figure for the practical precision of a Sentinel-2 retrieval.
 TOLERANCE = 0.05
-
-
-def r2(observed: np.ndarray, predicted: np.ndarray) -> float:
-    """1 − Σ(o − p)² / Σ(o − ō)², which is also the Nash–Sutcliffe efficiency.
-
-    NaN where the observations do not vary.
-    """
-    return float(r2_score(observed, predicted)) if np.ptp(observed) > 0 else np.nan
-
-
-def tolerance_accuracy(observed: np.ndarray, predicted: np.ndarray) -> float:
-    """The share of months with |o − p| ≤ TOLERANCE."""
-    return float(np.mean(np.abs(observed - predicted) <= TOLERANCE))
 
 
 def skill(rmse: float, climatology_rmse: float) -> float:
@@ -25,19 +13,31 @@ def skill(rmse: float, climatology_rmse: float) -> float:
     return 1 - rmse / climatology_rmse if climatology_rmse > 0 else np.nan
 
 
-def score(observed: np.ndarray, predicted: np.ndarray, climatology: np.ndarray) -> dict[str, float]:
-    """Every metric, by name."""
-    rmse = float(root_mean_squared_error(observed, predicted))
-    reference = float(root_mean_squared_error(observed, climatology))
-    explained = r2(observed, predicted)
+def group_scores(table: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """Of ``predicted`` against ``observed``, for each group in the order of its first row.
+
+    ``r2`` is 1 − Σ(o − p)² / Σ(o − ō)², which is also the Nash–Sutcliffe efficiency; it is NaN
+    where the observations do not vary. ``accuracy`` is the share of months within TOLERANCE.
+    """
+    groups = sorted(table.groupby(by).indices.values(), key=lambda rows: rows[0])
+    values, parts = table[["observed", "predicted"]].to_numpy().T, []
+    # Groups of one length go together: scikit-learn takes longer to check a call than to answer it.
+    for length in set(map(len, groups)):
+        rows = np.column_stack([own for own in groups if len(own) == length])
+        parts.append(pd.DataFrame(_by_column(*values[:, rows]), rows[0]))
+    found = pd.concat(parts).sort_index()
+    return found.set_axis(pd.MultiIndex.from_frame(table[by].iloc[found.index]))
+
+
+def _by_column(observed: np.ndarray, predicted: np.ndarray) -> dict[str, np.ndarray]:
+    varies, explained = np.ptp(observed, axis=0) > 0, np.nan
+    if varies.any():
+        explained = r2_score(observed, predicted, multioutput="raw_values")
     return {
-        "rmse": rmse,
-        "mae": float(mean_absolute_error(observed, predicted)),
-        "r2": explained,
-        "nse": explained,
-        "accuracy": tolerance_accuracy(observed, predicted),
-        "climatology_rmse": reference,
-        "skill": skill(rmse, reference),
+        "rmse": root_mean_squared_error(observed, predicted, multioutput="raw_values"),
+        "mae": mean_absolute_error(observed, predicted, multioutput="raw_values"),
+        **dict.fromkeys(("r2", "nse"), np.where(varies, explained, np.nan)),
+        "accuracy": np.mean(np.abs(observed - predicted) <= TOLERANCE, axis=0),
     }
 
 

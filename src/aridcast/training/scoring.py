@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from aridcast.data.months import as_dates
-from aridcast.evaluation.metrics import score, skill
+from aridcast.evaluation.metrics import group_scores, skill
 from aridcast.training.targets import Targets
 
 
@@ -21,12 +21,11 @@ def prediction_table(targets: Targets, leads: np.ndarray) -> pd.DataFrame:
 
 def score_table(predictions: pd.DataFrame) -> pd.DataFrame:
     """A row for each period, region and fold."""
-    values = predictions[["observed", "predicted", "climatology"]].to_numpy()
     keys = ["period", "region", "fold"]
-    groups = sorted(predictions.groupby(keys).indices.items(), key=lambda group: group[1][0])
-    return pd.DataFrame(
-        dict(zip(keys, key, strict=True)) | score(*values[rows].T) for key, rows in groups
-    )
+    scores = group_scores(predictions, keys)
+    usual = group_scores(predictions.assign(predicted=predictions.climatology), keys).rmse
+    skills = list(map(skill, scores.rmse, usual))
+    return scores.assign(climatology_rmse=usual, skill=skills).reset_index()
 
 
 def mean_scores(scores: pd.DataFrame) -> dict[str, float]:

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from aridcast.evaluation.metrics import r2, tolerance_accuracy
 from aridcast.evaluation.paper_tables import statistics
 from aridcast.indices.classes import CLASSES, LIMITS, classify
 from aridcast.reporting.page.material import Material
@@ -19,28 +18,6 @@ def leaderboard(material: Material) -> pd.DataFrame:
     # The tolerance behind the accuracy is EVI's.
     columns = [c for c in LEADERBOARD if c != "test_accuracy" or not material.study.drought]
     return material.tables["leaderboard"].filter(columns)
-
-
-def scores_by_region(material: Material) -> pd.DataFrame:
-    """Of every model, on the test years."""
-    table, rows = material.tables["test_predictions"], []
-    values = table[["observed", "predicted", "lower", "upper"]].to_numpy()
-    for (model, region), at in table.groupby(["model", "region"]).indices.items():
-        observed, predicted, lower, upper = values[at].T
-        errors = predicted - observed
-        rows.append(
-            {
-                "model": model,
-                "region": region,
-                "rmse": (errors**2).mean() ** 0.5,
-                "mae": abs(errors).mean(),
-                "bias": errors.mean(),
-                "r2": r2(observed, predicted),
-                "accuracy": tolerance_accuracy(observed, predicted),
-                "coverage": ((lower <= observed) & (observed <= upper)).mean(),
-            }
-        )
-    return pd.DataFrame(rows)
 
 
 def selected_by_region(material: Material) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from scipy.special import ndtr
 
 from aridcast.evaluation.intervals import SIGMAS
+from aridcast.evaluation.metrics import group_scores
 from aridcast.models.recipe import BASELINES
 from aridcast.reporting.colours import BLUE, GREY, ORANGE
 from aridcast.reporting.page.figures.layout import (
@@ -19,7 +20,6 @@ from aridcast.reporting.page.figures.layout import (
     with_legend,
 )
 from aridcast.reporting.page.material import Material
-from aridcast.reporting.page.tables import scores_by_region
 
 
 def comparison(material: Material) -> Figure:
@@ -48,8 +48,9 @@ def comparison(material: Material) -> Figure:
 
 
 def by_region(material: Material) -> Figure:
-    scores, models = scores_by_region(material), list(material.tables["leaderboard"].model)
-    regions = list(scores.region.unique())[:MOST_ROWS]
+    scores = group_scores(material.tables["test_predictions"], ["model", "region"]).reset_index()
+    models = list(material.tables["leaderboard"].model)
+    regions = sorted(scores.region.unique())[:MOST_ROWS]
     figure = canvas(2.3 + 0.2 * max(len(regions), 2))
     panels = figure.subplots(1, 2, sharey=True)
     for axes, metric, title in zip(panels, ("rmse", "r2"), ("RMSE", "R²"), strict=True):
